@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "framepass/size.hpp"
+
+namespace framepass {
+
+enum class LensModel { pinhole, fisheye };
+
+/// A calibration, in OpenCV's and ROS's conventions: matrices are row-major, and integer
+/// coordinates are pixel centres.
+struct Camera {
+    /// K, 9 numbers: fx 0 cx, 0 fy cy, 0 0 1.
+    std::vector<double> matrix{};
+    /// Pinhole: up to 14 of k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4 tx ty. Fisheye: k1 k2 k3 k4.
+    std::vector<double> distortion{};
+    /// Unset means pinhole, but is an error with four coefficients, which fit both models.
+    std::optional<LensModel> model{};
+    /// R, 9 numbers; empty for the identity.
+    std::vector<double> rectification{};
+    /// P, the output's camera: 9 numbers, or 12 of which the last column is ignored; empty for K.
+    std::vector<double> projection{};
+    /// The size that was calibrated; 0x0 if unknown. Frames of another size are refused.
+    Size size{};
+
+    friend bool operator==(const Camera&, const Camera&) = default;
+};
+
+}  // namespace framepass

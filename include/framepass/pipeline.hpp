@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framepass/device.hpp"
+#include "framepass/format.hpp"
+#include "framepass/size.hpp"
+#include "framepass/stages.hpp"
+#include "framepass/value.hpp"
+#include "framepass/view.hpp"
+
+namespace framepass {
+
+/// One frame of a batch. Items may differ in size and stride.
+struct Item {
+    View input{};
+    View output{};
+    Values values{};  // for this item alone; they override the call's
+};
+
+/// The most that calls will ask for after `Pipeline::prepare`.
+struct Capacity {
+    int batch = 1;             // items in a call
+    int detections = 1024;     // for each item
+    int frames_in_flight = 8;  // calls queued on a stream and not yet finished
+    int streams = 1;           // CUDA streams, or threads that call at once on the CPU
+};
+
+/// A chain of stages between two formats, planned once and run on frames of any size. It is
+/// immutable: threads and streams may share one, and copies share its buffers.
+class Pipeline {
+public:
+    Pipeline(const Format& input, std::vector<Stage> stages, const Format& output,
+             const Device& device = Device::automatic());
+
+    /// Optional. Allocates all that calls need for frames up to `input_size`, and loads the kernels.
+    void prepare(Size input_size, const Capacity& capacity = {}) const;
+
+    /// Runs one frame. On CUDA memory it returns once the work is queued on `stream`; on host
+    /// memory, once that memory has been read and written.
+    ///
+    /// `output` may be `input` if their layouts match and nothing resamples or demosaics. Any other
+    /// overlap is an error.
+    void run(const View& input, const View& output, Stream stream = nullptr,
+             Values values = {}) const;
+
+    /// Runs a batch in as many launches as one frame takes. `values` apply to every item.
+    void run(std::span<const Item> items, Stream stream = nullptr, Values values = {}) const;
+
+    [[nodiscard]] Size output_size(Size input_size) const;
+    [[nodiscard]] const Format& input_format() const;
+    /// With the inherited YUV matrix and range, and a tensor's channel count, filled in.
+    [[nodiscard]] const Format& output_format() const;
+    [[nodiscard]] const std::vector<Stage>& stages() const;
+    [[nodiscard]] const Device& device() const;
+
+    /// The full names of the parameters that a `Value` can change.
+    [[nodiscard]] std::vector<std::string> live_values() const;
+
+    /// The passes over memory that a frame of this size takes, one primitive a line.
+    [[nodiscard]] std::string describe(Size input_size) const;
+
+private:
+    class Engine;
+    std::shared_ptr<Engine> engine_;
+};
+
+}  // namespace framepass

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "framepass/camera.hpp"
+#include "framepass/detection.hpp"
+
+namespace framepass {
+
+using ValueData =
+    std::variant<bool, double, std::span<const Detection>, std::reference_wrapper<const Camera>>;
+
+/// Replaces one stage parameter for one call. What it refers to is read before the call returns.
+///
+///     {"gamma", 0.8}   {"enhance.enabled", false}   {"overlay", detections}   {"undistort", camera}
+///
+/// The name is "stage.parameter", or the stage alone for its first live parameter. Where a pipeline
+/// has a stage twice, count from 0: "gamma[1]". `Pipeline::live_values` lists the names.
+struct Value {
+    std::string_view name;
+    ValueData data;
+};
+
+using Values = std::span<const Value>;
+
+}  // namespace framepass

@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED)
+
+add_subdirectory(core)
+if(FRAMEPASS_IO)
+  add_subdirectory(io)
+endif()
