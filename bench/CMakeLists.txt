@@ -1,0 +1,3 @@
+if(FRAMEPASS_CUDA)
+  add_subdirectory(gpu)
+endif()

@@ -1,0 +1,108 @@
+// What a benchmark job is: a pipeline, its frames, its peers and its targets.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <framepass/framepass.hpp>
+
+#include "runtime.hpp"
+
+namespace framepass::bench {
+
+/// One call on the frames of a slot. Slots rotate, so that no call finds its frames in the cache.
+using Call = std::function<void(int slot)>;
+
+struct Contender {
+    Call call;
+    int calls = 64;  // between two events
+};
+
+/// How far a peer's output may lie from ours.
+struct Tolerance {
+    /// The largest difference, in levels of 255.
+    std::optional<double> levels{};
+    /// Where the filters differ: the least PSNR on the picture, in dB. Noise has none to speak of.
+    std::optional<double> psnr{};
+};
+
+struct Peer {
+    std::string name;
+    Contender contender;
+    Tolerance tolerance;
+    /// Restructured by hand, beyond a library call or plain kernel a step. Targets do not apply.
+    bool tuned = false;
+    bool swaps_red_and_blue = false;
+    /// Where it reads and writes, if not where framepass does.
+    std::optional<Frames> inputs{};
+    std::optional<Frames> outputs{};
+};
+
+/// Least ratios of the peer's time to ours, on a stream.
+struct Targets {
+    double must = 1;
+    std::optional<double> goal{};
+    bool goal_is_floor = false;
+};
+
+struct Workload;
+
+struct Job {
+    std::string name;
+    std::string input;
+    std::vector<Stage> stages{};
+    std::string output;
+    Size size;
+    std::vector<Peer> (*make_peers)(const Workload&);
+    Targets targets{};
+    int batch = 1;
+    /// The bytes of an input frame that the job needs, if not all. In place, it writes as many.
+    std::optional<std::size_t> bytes_read{};
+    bool in_place = false;
+    Memory memory = Memory::device;
+    double exposure = 1;  // of the picture: low-light jobs get a dark one
+    std::vector<Detection> detections{};
+};
+
+[[nodiscard]] std::vector<Job> all_jobs();
+
+/// A job's rotating frames. Slot s is the frames from s * batch on.
+struct Workload {
+    explicit Workload(const Job& its_job);
+
+    [[nodiscard]] Pipeline make_pipeline(const Device& device) const;
+    /// A prepared pipeline, called through the public API.
+    [[nodiscard]] Contender ours() const;
+    [[nodiscard]] Contender floor() const;
+    [[nodiscard]] std::vector<Value> values() const;
+
+    template <class T = std::uint8_t>
+    [[nodiscard]] T* input(int slot, int item = 0) const {
+        return inputs.at<T>(slot * job.batch + item);
+    }
+    template <class T = std::uint8_t>
+    [[nodiscard]] T* output(int slot, int item = 0) const {
+        return outputs.at<T>(slot * job.batch + item);
+    }
+
+    Job job;
+    Pipeline on_cpu;
+    Size output_size;
+    std::size_t bytes_read;     // for each frame
+    std::size_t bytes_written;  // for each frame
+    int slots;
+    Frames inputs;
+    Frames outputs;
+    OwnedStream stream;
+    NppStreamContext npp;
+};
+
+/// The frames that calls touch add up to this many times the GPU's L2 cache.
+constexpr int cache_multiple = 4;
+/// Frames in host memory are timed by the wall clock, which needs fewer calls.
+constexpr int host_calls = 16;
+
+}  // namespace framepass::bench

@@ -1,0 +1,111 @@
+#include "report.hpp"
+
+#include <nppcore.h>
+
+#include <cmath>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+namespace framepass::bench {
+namespace {
+
+constexpr double floor_margin = 1.05;  // within this of the floor counts as reaching it
+
+std::string fixed(double value, int decimals, const std::string& unit = "") {
+    if (std::isnan(value)) return "-";
+    std::ostringstream text;
+    text << std::fixed << std::setprecision(decimals) << value << unit;
+    return text.str();
+}
+
+std::string micros(const Samples& samples) { return fixed(median(samples), 1); }
+
+std::string cuda_version(cudaError_t (*query)(int*)) {
+    int version = 0;
+    check(query(&version));
+    return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+void print_cells(const std::vector<std::string>& cells) {
+    for (const std::string& cell : cells) std::cout << "| " << cell << ' ';
+    std::cout << "|\n" << std::flush;
+}
+
+std::string goal_text(const Targets& targets) {
+    if (targets.goal_is_floor) return "the floor";
+    return targets.goal ? fixed(*targets.goal, 1, "x") : "";
+}
+
+std::string fault(const Result& result) {
+    if (!result.same_as_cpu) return "WRONG: not the CPU's bytes";
+    if (!result.agrees_with_peer()) return "WRONG: differs from the peer";
+    if (!result.ours.fault.empty()) return "FAILED as a graph: " + result.ours.fault;
+    if (!result.floor.fault.empty()) return "FAILED, the floor as a graph: " + result.floor.fault;
+    if (!result.theirs.fault.empty()) return "FAILED, the peer as a graph: " + result.theirs.fault;
+    return "";
+}
+
+std::string verdict(const Targets& targets, const Result& result) {
+    if (result.tuned) return result.ratio() >= 1 ? "ahead" : "behind";
+    if (result.ratio() < targets.must) return "MISSED";
+    const bool at_floor = median_ratio(result.ours.stream, result.floor.stream) <= floor_margin;
+    const bool at_goal = targets.goal && result.ratio() >= *targets.goal;
+    return at_goal || (targets.goal_is_floor && at_floor) ? "goal met" : "must met";
+}
+
+std::string difference_text(const Result& result) {
+    const Tolerance& limit = result.tolerance;
+    if (limit.levels) {
+        return fixed(result.on_picture.levels, 2) + ", " + fixed(result.on_noise.levels, 2) +
+               " levels (" + fixed(*limit.levels, 2) + ")";
+    }
+    return fixed(result.on_picture.psnr, 1) + ", " + fixed(result.on_noise.psnr, 1) + " dB (" +
+           fixed(limit.psnr.value_or(0), 0) + ")";
+}
+
+}  // namespace
+
+void print_heading(const std::string& picture, int rounds) {
+    const cudaDeviceProp& gpu = gpu_properties();
+    const NppLibraryVersion& npp = *nppGetLibVersion();
+    std::cout << gpu.name << ": " << gpu.multiProcessorCount << " SMs, " << (gpu.l2CacheSize >> 20)
+              << " MiB of L2. CUDA " << cuda_version(cudaRuntimeGetVersion) << ", driver for CUDA "
+              << cuda_version(cudaDriverGetVersion) << ", NPP " << npp.major << '.' << npp.minor
+              << '.' << npp.build << ". Host: " << available_devices().front().description
+              << ".\n\nMicroseconds a call, medians of " << rounds
+              << " rounds, on frames that rotate over " << cache_multiple
+              << " times the L2. Data is the worse of noise and " << picture
+              << ".\nGraph is ours / peer / floor (ratio), replayed. Host is the calling thread's "
+                 "time, ours / the floor's one launch.\nDifference is ours against the peer's on "
+                 "the picture, then on noise (the limit; one in dB is for the picture).\nPeers in "
+                 "italics are restructured by hand; the targets are set against the others.\n\n";
+    const std::vector<std::string> titles{"Job",   "Against", "Data",      "Ours", "Peer",
+                                          "Floor", "Ratio",   "Must",      "Goal", "Verdict",
+                                          "Graph", "Host",    "Difference"};
+    print_cells(titles);
+    print_cells(std::vector<std::string>(titles.size(), "---"));
+}
+
+bool print_row(const Job& job, const Result& result) {
+    const auto& [ours, theirs, floor] = std::tie(result.ours, result.theirs, result.floor);
+    const std::string problem = fault(result);
+    const std::string graph = micros(ours.graph) + " / " + micros(theirs.graph) + " / " +
+                              micros(floor.graph) + " (" +
+                              fixed(median_ratio(theirs.graph, ours.graph), 2, "x") + ")";
+    const bool on_device = job.memory == Memory::device;
+    print_cells({job.name, result.tuned ? "*" + result.peer + "*" : result.peer, result.content,
+                 micros(ours.stream), micros(theirs.stream), micros(floor.stream),
+                 fixed(result.ratio(), 2, "x"), result.tuned ? "" : fixed(job.targets.must, 1, "x"),
+                 result.tuned ? "" : goal_text(job.targets),
+                 problem.empty() ? verdict(job.targets, result) : problem, on_device ? graph : "",
+                 on_device ? micros(ours.host) + " / " + micros(floor.host) : "",
+                 difference_text(result)});
+    return problem.empty();
+}
+
+void print_failure(const Job& job, const std::string& cause) {
+    print_cells({job.name, "FAILED: " + cause});
+}
+
+}  // namespace framepass::bench
