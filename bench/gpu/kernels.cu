@@ -63,7 +63,7 @@ __global__ void floor_kernel(Extent from, unsigned read_share, Extent to, unsign
     }
 #pragma unroll
     for (int step = 0; step < floor_vectors; ++step) {
-        if (uint4* address = floor_address(to, write_share, step)) __stwb(address, mixed);
+        if (uint4* address = floor_address(to, write_share, step)) *address = mixed;
     }
 }
 

@@ -1,0 +1,1 @@
+"""Benchmarks of framepass beside its peers. scripts/bench runs them all."""

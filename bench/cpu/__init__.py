@@ -1,0 +1,1 @@
+"""The CPU jobs, beside OpenCV, libyuv and the memory floor."""

@@ -1,0 +1,110 @@
+// The floor, and libyuv's calls spread over threads, since libyuv has none of its own.
+#include <libyuv.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace {
+
+constexpr std::size_t line_bytes = 64;
+using Bytes16 [[gnu::vector_size(16)]] = std::uint64_t;
+using Bytes32 [[gnu::vector_size(32)]] = std::uint64_t;
+using Bytes64 [[gnu::vector_size(64)]] = std::uint64_t;
+
+/// Alternates between reading and writing short runs of cache lines, as a real conversion does.
+template <class Vector>
+[[gnu::always_inline]] inline void move_in_vectors(const std::byte* from, std::size_t from_lines,
+                                                   std::byte* to, std::size_t to_lines) {
+    constexpr std::size_t run_lines = 8;
+    const std::size_t runs = std::max(from_lines, to_lines) / run_lines + 1;
+    const auto* source = reinterpret_cast<const Vector*>(from);
+    auto* output = reinterpret_cast<Vector*>(to);
+    Vector mixed{};
+    std::size_t read = 0;  // lines times runs, like `written`
+    std::size_t written = 0;
+    for (std::size_t run = 1; run <= runs; ++run) {
+        for (; read < from_lines * run; read += runs) {
+            for (std::size_t part = 0; part < line_bytes / sizeof(Vector); ++part)
+                mixed ^= *source++;
+        }
+        for (; written < to_lines * run; written += runs) {
+            for (std::size_t part = 0; part < line_bytes / sizeof(Vector); ++part)
+                *output++ = mixed;
+        }
+    }
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx512f")]] void move_avx512(const std::byte* from, std::size_t from_lines,
+                                            std::byte* to, std::size_t to_lines) {
+    move_in_vectors<Bytes64>(from, from_lines, to, to_lines);
+}
+
+[[gnu::target("avx2")]] void move_avx2(const std::byte* from, std::size_t from_lines, std::byte* to,
+                                       std::size_t to_lines) {
+    move_in_vectors<Bytes32>(from, from_lines, to, to_lines);
+}
+#endif
+
+auto widest_mover() {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f")) return move_avx512;
+    if (__builtin_cpu_supports("avx2")) return move_avx2;
+#endif
+    return move_in_vectors<Bytes16>;
+}
+
+/// Calls `work(first, count)` on each thread's share of `total`.
+template <class Work>
+void share_out(std::size_t total, int threads, const Work& work) {
+#pragma omp parallel for num_threads(threads) if (threads > 1)
+    for (int thread = 0; thread < threads; ++thread) {
+        const std::size_t first = total * thread / threads;
+        work(first, total * (thread + 1) / threads - first);
+    }
+}
+
+}  // namespace
+
+extern "C" {
+
+/// Both buffers are aligned to 64 bytes, and are moved in whole lines.
+void move_bytes(const std::byte* from, int from_bytes, std::byte* to, int to_bytes, int threads) {
+    const std::size_t from_share = from_bytes / line_bytes / threads;
+    const std::size_t to_share = to_bytes / line_bytes / threads;
+    share_out(threads, threads, [&](std::size_t part, std::size_t) {
+        widest_mover()(from + part * from_share * line_bytes, from_share,
+                       to + part * to_share * line_bytes, to_share);
+    });
+}
+
+int libyuv_version() { return LIBYUV_VERSION; }
+
+/// AVX512BW is the lowest of the AVX-512 flags.
+void hold_libyuv_to_avx2() { libyuv::MaskCpuFlags(libyuv::kCpuHasAVX512BW - 1); }
+
+/// libyuv's RAW is R, G, B in memory.
+void libyuv_nv12_to_rgb(const std::uint8_t* nv12, int width, std::uint8_t* rgb, int height,
+                        int threads) {
+    const std::uint8_t* chroma = nv12 + std::ptrdiff_t{width} * height;
+    share_out(height / 2, threads, [&](std::size_t pair, std::size_t pairs) {
+        libyuv::NV12ToRAW(nv12 + 2 * pair * width, width, chroma + pair * width, width,
+                          rgb + 6 * pair * width, 3 * width, width, static_cast<int>(2 * pairs));
+    });
+}
+
+/// libyuv takes UYVY only to four bytes a pixel, so each row goes through a cached buffer.
+void libyuv_uyvy_to_bgr(const std::uint8_t* uyvy, int width, std::uint8_t* bgr, int height,
+                        int threads) {
+    share_out(height, threads, [&](std::size_t first, std::size_t rows) {
+        std::vector<std::uint8_t> bgra(std::size_t{4} * width);
+        for (std::size_t row = first; row < first + rows; ++row) {
+            libyuv::UYVYToARGB(uyvy + 2 * row * width, 0, bgra.data(), 0, width, 1);
+            libyuv::ARGBToRGB24(bgra.data(), 0, bgr + 3 * row * width, 0, width, 1);
+        }
+    });
+}
+
+}  // extern "C"

@@ -1,0 +1,175 @@
+"""Each job's peers, with their scratch, tables and maps made once, outside the timing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from bench.common import Array, Call, Size, Tolerance
+from bench.cpu.native import Native
+
+Binder: TypeAlias = Callable[[Array, Array], Call]  # input and output to a call on them
+Box: TypeAlias = tuple[int, int, int, int, int]  # left, top, right, bottom, class
+
+LIBYUV = Tolerance(levels=4)  # it has 6-bit coefficients, and caps blue's at 2
+ROUNDED_BEFORE_GAIN = Tolerance(psnr=35, border=2)
+
+
+@dataclass(frozen=True)
+class Peer:
+    """Another library's way to do a job."""
+
+    name: str
+    bind: Binder
+    tolerance: Tolerance
+    tuned: bool = False  # restructured by hand, beyond a call a step: targets do not apply
+
+
+def aligned(shape: tuple[int, ...], dtype: type[np.generic] = np.uint8) -> Array:
+    """Return an array on a 64-byte boundary, with every page touched."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.full(size + 63, 0, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+
+
+def _direct(work: Callable[[Array, Array], object]) -> Binder:
+    return lambda source, output: partial(work, source, output)
+
+
+def _cvt_color(code: int, tolerance: Tolerance) -> Peer:
+    convert = _direct(lambda source, output: cv2.cvtColor(source, code, output))
+    return Peer("OpenCV cvtColor", convert, tolerance)
+
+
+def uyvy(native: Native) -> list[Peer]:
+    """Convert to BGR."""
+    by_rows = partial(native.libyuv, "uyvy_to_bgr")
+    return [
+        _cvt_color(cv2.COLOR_YUV2BGR_UYVY, Tolerance(levels=1)),
+        Peer("libyuv, two calls a row", by_rows, LIBYUV, tuned=True),
+    ]
+
+
+def nv12(native: Native) -> list[Peer]:
+    """Convert to RGB."""
+    return [
+        Peer("libyuv NV12ToRAW", partial(native.libyuv, "nv12_to_rgb"), LIBYUV),
+        _cvt_color(cv2.COLOR_YUV2RGB_NV12, Tolerance(levels=1)),
+    ]
+
+
+def gamma(exponent: float) -> list[Peer]:
+    """Look each byte up."""
+    table = np.rint(255 * np.linspace(0, 1, 256) ** exponent).astype(np.uint8)
+    look_up = _direct(lambda source, output: cv2.LUT(source, table, output))
+    return [Peer("OpenCV LUT", look_up, Tolerance(levels=1))]
+
+
+def demosaic() -> list[Peer]:
+    """Demosaic bilinearly. OpenCV copies the outermost pixels from their neighbours."""
+    return [_cvt_color(cv2.COLOR_BayerRGGB2RGB, Tolerance(levels=1, border=1))]
+
+
+def _enhancer(size: Size, max_gain: float) -> Callable[[Array, Array], None]:
+    """Take both statistics from one histogram, and the gains from a table of 256."""
+    planes = list(aligned((3, size[1], size[0])))
+    value = aligned(planes[0].shape)
+    gain = aligned(value.shape, np.float32)
+    levels = np.linspace(0, 1, 256)
+    logs = np.log(levels + 0.001)
+    lit = np.maximum(levels, levels[1])  # black stays black whatever its gain
+
+    def run(raw: Array, output: Array) -> None:
+        cv2.split(cv2.cvtColor(raw, cv2.COLOR_BayerRGGB2RGB, output), planes)
+        cv2.max(cv2.max(planes[0], planes[1], value), planes[2], value)
+        counts = cv2.calcHist([value], [0], None, [256], [0, 256]).ravel()
+        average = np.exp(counts @ logs / value.size)
+        mapped = np.log1p(lit / average) / np.log1p(lit[np.flatnonzero(counts)[-1]] / average)
+        cv2.LUT(value, np.minimum(mapped / lit, max_gain).astype(np.float32), gain)
+        for plane in planes:
+            cv2.multiply(plane, gain, plane, dtype=cv2.CV_8U)
+        cv2.merge(planes, output)
+
+    return run
+
+
+def enhance(size: Size, max_gain: float) -> list[Peer]:
+    """Demosaic and brighten."""
+    name = "OpenCV cvtColor, split, max, calcHist, LUT, multiply, merge"
+    return [Peer(name, _direct(_enhancer(size, max_gain)), ROUNDED_BEFORE_GAIN)]
+
+
+def rectify(size: Size, max_gain: float, matrix: list[float], lens: list[float]) -> list[Peer]:
+    """Demosaic, brighten and undistort. Which kind of map is faster depends on the CPU."""
+    brighten = _enhancer(size, max_gain)
+    bright = aligned((size[1], size[0], 3))
+    camera = np.reshape(matrix, (3, 3))
+
+    def with_maps(name: str, kind: int) -> Peer:
+        maps = cv2.initUndistortRectifyMap(camera, np.array(lens), np.eye(3), camera, size, kind)
+
+        def run(raw: Array, output: Array) -> None:
+            brighten(raw, bright)
+            cv2.remap(bright, *maps, cv2.INTER_LINEAR, output)
+
+        return Peer(f"enhance's calls, remap with {name} maps", _direct(run), ROUNDED_BEFORE_GAIN)
+
+    return [with_maps("fixed-point", cv2.CV_16SC2), with_maps("float", cv2.CV_32FC1)]
+
+
+def letterbox(size: Size, side: int) -> list[Peer]:
+    """Fit a landscape NV12 frame into a square tensor. The border is drawn only once."""
+    width, height = size
+    rows = round(height * side / width)
+    rgb = aligned((height, width, 3))
+    canvas = aligned((side, side, 3))
+    canvas[:] = 114
+    picture = canvas[(side - rows) // 2 :][:rows]
+    scaling = cv2.dnn.Image2BlobParams((1 / 255,) * 3)
+    small = aligned((rows * 3 // 2, side))
+    planes = aligned((3, side, side))
+
+    def stepwise(frame: Array, output: Array) -> None:
+        cv2.resize(cv2.cvtColor(frame, cv2.COLOR_YUV2RGB_NV12, rgb), (side, rows), picture)
+        cv2.dnn.blobFromImageWithParams(canvas, output[None], scaling)
+
+    def resize_first(frame: Array, output: Array) -> None:
+        cv2.resize(frame[:height], (side, rows), small[:rows])
+        chroma = small[rows:].reshape(rows // 2, -1, 2)
+        cv2.resize(frame[height:].reshape(height // 2, -1, 2), (side // 2, rows // 2), chroma)
+        cv2.cvtColor(small, cv2.COLOR_YUV2RGB_NV12, picture)
+        cv2.split(canvas, list(planes))
+        np.multiply(planes, np.float32(1 / 255), out=output)
+
+    return [
+        Peer("OpenCV cvtColor, resize, blobFromImage", _direct(stepwise), Tolerance(levels=2)),
+        Peer(
+            "OpenCV resizing in YUV, which halves the chroma",
+            _direct(resize_first),
+            Tolerance(psnr=28, picture_only=True),
+            tuned=True,
+        ),
+    ]
+
+
+def overlay(boxes: list[Box], colors: list[list[int]], opacity: float) -> list[Peer]:
+    """Blend each box in place with a ready patch of its colour, rounding each time."""
+    side = max(max(right - left, bottom - top) for left, top, right, bottom, _ in boxes)
+    patches = [np.full((side, side, 3), color, np.uint8) for color in colors]
+
+    def bind(_: Array, frame: Array) -> Call:
+        pairs = [
+            (frame[top:bottom, left:right], patches[kind][: bottom - top, : right - left])
+            for left, top, right, bottom, kind in boxes
+        ]
+
+        def run() -> None:
+            for region, patch in pairs:
+                cv2.addWeighted(patch, opacity, region, 1 - opacity, 0, region)
+
+        return run
+
+    return [Peer("OpenCV addWeighted per box", bind, Tolerance(levels=2))]
