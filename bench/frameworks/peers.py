@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -49,7 +50,7 @@ def _to_rgb(luma: Tensor, blue: Tensor, red: Tensor, order: Tensor) -> Tensor:
 
 
 def torch_uyvy(uyvy: Tensor, bgr: Tensor) -> None:
-    """Convert by broadcasting alone, which Inductor makes into one kernel."""
+    """Convert by broadcasting alone, which Inductor can fuse."""
     groups = uyvy.view(-1, 2, 2, 1)
     order = torch.arange(2, -1, -1, device=uyvy.device)
     levels = _to_rgb(groups[:, :, 1], groups[:, :1, 0], groups[:, 1:, 0], order)
@@ -85,9 +86,13 @@ def torch_letterbox(nv12: Tensor, tensor: Tensor) -> None:
     tensor.copy_(torch.where((down >= 0) & (down < rows), picture, FILL) / 255)
 
 
-def _compiled(work: Callable[[Tensor, Tensor], None]) -> Peer:
-    prepare = partial(on_each_slot, torch.compile(work, fullgraph=True, dynamic=False))
-    return Peer("torch.compile", prepare, Tolerance(levels=1))
+def _compiled(work: Callable[[Tensor, Tensor], None], *, one_kernel: bool) -> Peer:
+    """Left to itself, Inductor stores the results of long expressions in temporaries."""
+    limits = ("opcount", "reads", "acc_reads") if one_kernel else ()
+    options: dict[str, Any] = {f"realize_{limit}_threshold": 10_000 for limit in limits}
+    compiled = torch.compile(work, fullgraph=True, dynamic=False, options=options)
+    name = "torch.compile, with no temporaries" if one_kernel else "torch.compile"
+    return Peer(name, partial(on_each_slot, compiled), Tolerance(levels=1))
 
 
 def _kornia_letterbox(inputs: Tensor, outputs: Tensor) -> Contender:
@@ -147,14 +152,18 @@ def _cvcuda_letterbox(inputs: Tensor, outputs: Tensor) -> Contender:
 
 def uyvy_peers() -> list[Peer]:
     """kornia-rs converts UYVY only on the CPU."""
-    return [_compiled(torch_uyvy), Peer("CV-CUDA cvtcolor", _cvcuda_uyvy, Tolerance(levels=2))]
+    return [
+        _compiled(torch_uyvy, one_kernel=True),
+        Peer("CV-CUDA cvtcolor", _cvcuda_uyvy, Tolerance(levels=2)),
+    ]
 
 
 def letterbox_peers() -> list[Peer]:
     """kornia-rs samples with no half-pixel offset, so its picture lies a source pixel off."""
     shifted = Tolerance(psnr=20, picture_only=True)
     return [
-        _compiled(torch_letterbox),
+        _compiled(torch_letterbox, one_kernel=False),
+        _compiled(torch_letterbox, one_kernel=True),
         Peer("CV-CUDA cvtcolor, fused resize", _cvcuda_letterbox, Tolerance(levels=2)),
         Peer("kornia-rs Preprocessor", _kornia_letterbox, shifted, host_input=True),
     ]

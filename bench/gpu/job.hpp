@@ -71,7 +71,7 @@ struct Job {
 
 /// A job's rotating frames. Slot s is the frames from s * batch on.
 struct Workload {
-    explicit Workload(const Job& its_job);
+    explicit Workload(Job its_job);
 
     [[nodiscard]] Pipeline make_pipeline(const Device& device) const;
     /// A prepared pipeline, called through the public API.

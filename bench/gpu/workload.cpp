@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "job.hpp"
 #include "kernels.hpp"
@@ -30,8 +31,8 @@ Contender transfer_floor(const Workload& work) {
 
 }  // namespace
 
-Workload::Workload(const Job& its_job)
-    : job(its_job),
+Workload::Workload(Job its_job)
+    : job(std::move(its_job)),
       on_cpu(make_pipeline(Device::cpu())),
       output_size(on_cpu.output_size(job.size)),
       bytes_read(job.bytes_read.value_or(on_cpu.input_format().frame_bytes(job.size))),
