@@ -7,6 +7,7 @@ inline constexpr int max_side = 32768;        // pixels, for inputs, outputs and
 inline constexpr int max_batch = 4096;        // items in one call
 inline constexpr int max_detections = 65536;  // for one item and one overlay stage
 inline constexpr int max_stages = 64;         // in one pipeline
+inline constexpr int max_streams = 256;       // that `prepare` can be asked for
 inline constexpr int max_threads = 1024;
 
 }  // namespace framepass

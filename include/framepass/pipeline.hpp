@@ -36,7 +36,8 @@ public:
     Pipeline(const Format& input, std::vector<Stage> stages, const Format& output,
              const Device& device = Device::automatic());
 
-    /// Optional. Allocates all that calls need for frames up to `input_size`, and loads the kernels.
+    /// Optional. Allocates all that calls need for frames up to `input_size`, and loads the
+    /// kernels.
     void prepare(Size input_size, const Capacity& capacity = {}) const;
 
     /// Runs one frame. On CUDA memory it returns once the work is queued on `stream`; on host

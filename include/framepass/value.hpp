@@ -15,7 +15,8 @@ using ValueData =
 
 /// Replaces one stage parameter for one call. What it refers to is read before the call returns.
 ///
-///     {"gamma", 0.8}   {"enhance.enabled", false}   {"overlay", detections}   {"undistort", camera}
+///     {"gamma", 0.8}   {"enhance.enabled", false}   {"overlay", detections}   {"undistort",
+///     camera}
 ///
 /// The name is "stage.parameter", or the stage alone for its first live parameter. Where a pipeline
 /// has a stage twice, count from 0: "gamma[1]". `Pipeline::live_values` lists the names.

@@ -1,0 +1,91 @@
+// The hottest direct passes, with the pixels in registers from read to write.
+
+/// Stands in for a writer.
+struct Meter {};
+
+template <class Reader, class Ops, class Writer, int RowCount>
+struct FusedKernel {
+    static bool matches(const Pass& pass) {
+        const bool ends_alike = std::is_same_v<Writer, Meter> ? pass.meters && !pass.fourth_out
+                                                              : writes_with<Writer>(pass);
+        return pass.sampler == Sampler::direct && reads_with<Reader>(pass) && ends_alike &&
+               Ops::matches(pass.ops, pass.op_count);
+    }
+
+    template <class Access>
+    FP_FN static void run_block(const Job& job, const Frame& frame, int x, int y, Tally& tally) {
+        const Pass& pass = *job.pass;
+        if (std::is_same_v<Ops, FixedOps<OpKind::paint>> && frame.sparse != 0 &&
+            !job.box_index->any_near(x, y))
+            return;
+        const Access access{x};
+        typename Reader::template Rows<Access, RowCount> rows;
+        rows.load(access, pass, frame.source, y);
+        FP_UNROLL
+        for (int r = 0; r < RowCount; ++r) {
+            if (!Access::whole && y + r == frame.target.height) break;
+            Block pixels;
+            rows.unpack(pass, r, pixels);
+            Ops::apply(pass.ops, pass.op_count, context_at(job, x, y + r), pixels);
+            if constexpr (std::is_same_v<Writer, Meter>) {
+                tally.add(access, pass, frame.target.width, pixels, true, false);
+            } else {
+                Writer::write(access, pass, frame.target, y + r, pixels, pixels);
+            }
+        }
+    }
+
+    [[gnu::noinline]] static void run_edge(const Job& job, int left, int right, int y) {
+        for (int x = left; x < right; x += block_pixels) {
+            Tally tally = Tally::empty();
+            run_block<EdgeAccess>(job, job.frame, x, y, tally);
+            if (std::is_same_v<Writer, Meter>) add_tally(tally, *job.totals);
+        }
+    }
+
+    [[gnu::noinline]] static void run_inside(const Job& job, int left, int right, int y) {
+        const Frame frame = job.frame;
+        constexpr int tally_pixels = 128 * block_pixels;
+        for (int start = left; start < right; start += tally_pixels) {
+            Tally tally = Tally::empty();
+            const int end = std::min(start + tally_pixels, right);
+            for (int x = start; x < end; x += block_pixels)
+                run_block<InsideAccess>(job, frame, x, y, tally);
+            if (std::is_same_v<Writer, Meter>) add_tally(tally, *job.totals);
+        }
+    }
+
+    static void run(const Job& job, int top, int bottom) {
+        const int width = job.frame.target.width;
+        const int margin = job.pass->stencil == Stencil::none ? 0 : 4;
+        const int left = margin == 0 ? 0 : std::min(block_pixels, width);
+        const int right = std::max(left, (width - margin) / block_pixels * block_pixels);
+        for (int y = top; y < bottom; y += RowCount) {
+            if (y + RowCount > bottom) return run_edge(job, 0, width, y);
+            run_edge(job, 0, left, y);
+            run_inside(job, left, right, y);
+            run_edge(job, right, width, y);
+        }
+    }
+};
+
+template <class... Kernels>
+Kernel first_match(const Pass& pass) {
+    Kernel chosen = nullptr;
+    ((chosen = !chosen && Kernels::matches(pass) ? Kernels::run : chosen), ...);
+    return chosen;
+}
+
+inline Kernel fused_kernel(const Pass& pass) {
+    using Matrix = FixedOps<OpKind::matrix>;
+    using Paint = FixedOps<OpKind::paint>;
+    using Tone = FixedOps<OpKind::tone>;
+    return first_match<FusedKernel<ReadPackedYuv, Matrix, WriteRgb8, 1>,
+                       FusedKernel<ReadNv12, Matrix, WriteRgb8, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, WriteRgb8, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, Meter, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgb8, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgbx8, 2>,
+                       FusedKernel<ReadBayer<Malvar>, FixedOps<>, WriteRgb8, 2>,
+                       FusedKernel<ReadRgb8, Paint, WriteRgb8, 1>>(pass);
+}

@@ -1,0 +1,38 @@
+// What the CPU back end's kernels are given. They are compiled once for each instruction set.
+#pragma once
+
+#include "cpu/box_index.hpp"
+#include "cpu/column_taps.hpp"
+#include "plan/pass.hpp"
+
+namespace framepass::cpu {
+
+/// The widest vector holds 16 runs of four pixels. Row buffers and tables are padded to this.
+inline constexpr int widest_block = 64;
+
+/// One item's part in one pass, with the scratch memory of the thread that runs it.
+struct Job {
+    const Pass* pass;
+    Frame frame;
+    const std::byte* values;
+    const ToneCurve* curves;
+    const Box* boxes;
+    const BoxIndex* box_index;  // if the pass paints
+    const ColumnTaps* columns;  // if it is separable
+    float* blended_rows;        // likewise: two rows of four planes, `columns->plane_floats()` each
+    Totals* totals;             // if it meters
+};
+
+/// Runs target rows `top` .. `bottom` - 1. `top` is even, and so is `bottom` but at the frame's
+/// end.
+using Kernel = void (*)(const Job& job, int top, int bottom);
+
+// clang-format off
+namespace scalar { Kernel choose_kernel(const Pass& pass); ToneCurve curve_for(const Totals& totals); }
+namespace neon { Kernel choose_kernel(const Pass& pass); }
+namespace avx2 { Kernel choose_kernel(const Pass& pass); }
+namespace avx512 { Kernel choose_kernel(const Pass& pass); }
+namespace avx512_vbmi { Kernel choose_kernel(const Pass& pass); }
+// clang-format on
+
+}  // namespace framepass::cpu

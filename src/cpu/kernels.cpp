@@ -1,0 +1,78 @@
+// The CPU's kernels. The build compiles this file once for each instruction set, naming it in
+// FP_TARGET; Highway turns the instructions on for this file's own functions only.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "cpu/job.hpp"
+#include "format/table.hpp"
+#include "pixel/taps.hpp"
+
+#ifndef FP_SCALAR
+#include <hwy/highway.h>
+HWY_BEFORE_NAMESPACE();
+#endif
+
+// Inlining everything would take a sanitizer's build many minutes.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define FP_FN inline
+#define FP_UNROLL
+#else
+#define FP_FN [[gnu::always_inline]] inline
+#define FP_UNROLL _Pragma("GCC unroll 64")
+#endif
+#define FP_DISPATCH inline
+
+namespace framepass::cpu::FP_TARGET {
+namespace {
+
+// clang-format off: each file needs those before it
+#ifdef FP_SCALAR
+#include "pixel/scalar_lanes.inl"
+#include "cpu/scalar_moves.inl"
+#include "pixel/pixel.inl"
+#include "pixel/tone_curve.inl"
+#else
+#include "cpu/vector_lanes.inl"
+#include "cpu/vector_moves.inl"
+#include "pixel/pixel.inl"
+#endif
+#include "cpu/access.inl"
+#include "cpu/strips.inl"
+#include "cpu/fused.inl"
+#include "cpu/lookup.inl"
+#include "cpu/separable.inl"
+#include "cpu/warps.inl"
+// clang-format on
+
+Kernel kernel_for(const Pass& pass) {
+    switch (pass.sampler) {
+        case Sampler::lookup: return lookup_kernel(pass);
+        case Sampler::separable: return separable_kernel(pass);
+        case Sampler::warp: return warp_kernel(pass);
+        case Sampler::direct: break;
+    }
+    const Kernel fused = fused_kernel(pass);
+    return fused ? fused : run_direct;
+}
+
+}  // namespace
+}  // namespace framepass::cpu::FP_TARGET
+
+#ifndef FP_SCALAR
+HWY_AFTER_NAMESPACE();
+#endif
+
+namespace framepass::cpu {
+
+Kernel FP_TARGET::choose_kernel(const Pass& pass) { return kernel_for(pass); }
+
+#ifdef FP_SCALAR
+ToneCurve scalar::curve_for(const Totals& totals) { return tone_curve(totals); }
+#endif
+
+}  // namespace framepass::cpu

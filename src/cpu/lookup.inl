@@ -1,0 +1,79 @@
+// Passes that map each byte to a byte: the ops run on all 256 codes, and the frame is looked up.
+
+inline void fill_tables(const Job& job, std::uint8_t (&tables)[3][256]) {
+    Strip codes;
+    static_assert(strip_pixels == 256);
+    for (int x = 0; x < 256; x += block_pixels) {
+        for (int i = 0; i < 4; ++i) {
+            const F code = to_float(InsideAccess{x}.x() + splat(i));
+            codes[x / block_pixels][i] = {{code, code, code, code}};
+        }
+    }
+    apply_ops(job, job.pass->ops, job.pass->op_count, {0, 256, 0}, codes);
+    const Surface planes{{tables[0], tables[1], tables[2]}, {}, 256, 1};
+    for (int x = 0; x < 256; x += block_pixels) {
+        WritePlanes<SampleType::u8>::write(InsideAccess{x}, *job.pass, planes, 0,
+                                           codes[x / block_pixels], nullptr);
+    }
+}
+
+FP_FN I merge_bytes(I mask, I yes, I no) { return ((yes ^ no) & mask) ^ no; }
+
+template <bool OneTable, int Channels>
+struct ByteMapper {
+    static constexpr int vector_bytes = sizeof(I);
+    static constexpr int period =
+        Channels == 3 ? 3 : 1;  // vectors until the channels line up again
+
+    ByteTable tables[3];
+    I masks[period][4];  // the bytes of each channel
+
+    explicit ByteMapper(const std::uint8_t (&bytes)[3][256])
+        : tables{ByteTable(bytes[0]), ByteTable(bytes[1]), ByteTable(bytes[2])} {
+        for (int i = 0; i < period * 4; ++i) {
+            std::uint8_t mask[vector_bytes];
+            for (int b = 0; b < vector_bytes; ++b)
+                mask[b] = (i / 4 * vector_bytes + b) % Channels == i % 4 ? 255 : 0;
+            masks[i / 4][i % 4] = load_ints(mask);
+        }
+    }
+
+    FP_FN void map(const std::uint8_t* from, std::uint8_t* to) const {
+        FP_UNROLL
+        for (std::ptrdiff_t v = 0; v < period; ++v) {
+            const I bytes = load_ints(from + v * vector_bytes);
+            I mapped = tables[0](bytes);
+            if (!OneTable) mapped = merge_bytes(masks[v][1], tables[1](bytes), mapped);
+            if (!OneTable) mapped = merge_bytes(masks[v][2], tables[2](bytes), mapped);
+            if (Channels == 4) mapped = merge_bytes(masks[v][3], bytes, mapped);
+            store_ints(mapped, to + v * vector_bytes);
+        }
+    }
+};
+
+template <bool OneTable, int Channels>
+void run_lookup(const Job& job, int top, int bottom) {
+    std::uint8_t tables[3][256];
+    fill_tables(job, tables);
+    using Mapper = ByteMapper<OneTable, Channels>;
+    const Mapper mapper(tables);
+    constexpr int step = Mapper::period * Mapper::vector_bytes;
+    const int row_bytes = job.frame.target.width * facts_of(job.pass->target.packing).channels;
+    for (int y = top; y < bottom; ++y) {
+        const std::uint8_t* from = row_of(job.frame.source, 0, y, row_bytes).data;
+        std::uint8_t* to = row_of(job.frame.target, 0, y, row_bytes).data;
+        int x = 0;
+        for (; x + step <= row_bytes; x += step) mapper.map(from + x, to + x);
+        if (x == row_bytes) continue;
+        std::uint8_t tail[step] = {};
+        std::memcpy(tail, from + x, row_bytes - x);
+        mapper.map(tail, tail);
+        std::memcpy(to + x, tail, row_bytes - x);
+    }
+}
+
+inline Kernel lookup_kernel(const Pass& pass) {
+    if (pass.target.packing == Packing::u8x4)
+        return pass.one_table ? run_lookup<true, 4> : run_lookup<false, 4>;
+    return pass.one_table ? run_lookup<true, 1> : run_lookup<false, 3>;
+}

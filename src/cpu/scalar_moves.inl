@@ -1,0 +1,40 @@
+// With one lane, what vector_lanes.inl and vector_moves.inl add comes down to plain loads.
+
+inline constexpr int lanes = 1;
+
+FP_FN I lane_index() { return 0; }
+
+FP_FN I load_ints(const void* from) {
+    I word = 0;
+    std::memcpy(&word, from, sizeof word);
+    return word;
+}
+
+FP_FN void store_ints(I word, void* to) { std::memcpy(to, &word, sizeof word); }
+FP_FN I load_shorts(const std::uint8_t* from) { return from[0] | from[1] << 8; }
+FP_FN void store_shorts(I word, std::uint8_t* to) { std::memcpy(to, &word, 2); }
+
+FP_FN void zip(I a, I b, I& first, I& second) {
+    first = a;
+    second = b;
+}
+
+FP_FN void unzip(I first, I second, I& a, I& b) { zip(first, second, a, b); }
+FP_FN void zip_three(I* /*words*/) {}
+FP_FN void unzip_three(I* /*words*/) {}
+FP_FN I gather_words(const std::uint8_t* base, I offset) { return load_ints(base + offset); }
+FP_FN F pick_ascending(const float* row, const std::int32_t* first) { return row[*first]; }
+
+class ByteTable {
+public:
+    explicit ByteTable(const std::uint8_t* table) : table_(table) {}
+
+    I operator()(I bytes) const {
+        I result = 0;
+        for (int shift = 0; shift < 32; shift += 8) result |= table_[bytes >> shift & 255] << shift;
+        return result;
+    }
+
+private:
+    const std::uint8_t* table_;
+};

@@ -1,0 +1,184 @@
+// Scaling: the sampled source rows are converted and summed into float planes, from which the
+// output's columns are then picked.
+
+FP_FN const Axes& axes_of(const Job& job) {
+    return value_at<Axes>(job.values, job.pass->steps[0].value);
+}
+
+FP_FN float* blended_plane(const Job& job, int y, int c) {
+    const int row = y & job.pass->target.chroma_shift_y;
+    return job.blended_rows + (row * 4 + c) * job.columns->plane_floats();
+}
+
+FP_FN bool is_resampled(const Pass& pass, int c) {
+    return c == 3 ? pass.fourth_out : c == 0 || pass.color_before;
+}
+
+FP_FN void store_channel(const Block& block, int c, float* plane) {
+    I words[4];
+    FP_UNROLL
+    for (int i = 0; i < 4; ++i) words[i] = bits_of(block[i].c[c]);
+    collect<4>(words);
+    FP_UNROLL
+    for (std::ptrdiff_t i = 0; i < 4; ++i) store_ints(words[i], plane + i * lanes);
+}
+
+FP_FN void add_tap(Block& sum, bool is_first, float weight, const Block& tap, int c) {
+    FP_UNROLL
+    for (int i = 0; i < 4; ++i)
+        sum[i].c[c] = add_tap(is_first ? empty_sum() : sum[i].c[c], splat(weight), tap[i].c[c]);
+}
+
+/// Sums the source rows of output row `y`, whatever the reader and the ops.
+inline void blend_rows(const Job& job, int y) {
+    const Pass& pass = *job.pass;
+    const Axis& axis = axes_of(job).y;
+    const Taps taps = Taps::at(axis, y);
+    const ReadStrip read = strip_reader(pass);
+    Strip tap;
+    Strip sum;
+    const int width = job.frame.source.width;
+    for (int x = 0; x < width; x += strip_pixels) {
+        const int end = std::min(x + strip_pixels, width);
+        const int blocks = (end - x + block_pixels - 1) / block_pixels;
+        for (int t = 0; t < axis.taps; ++t) {
+            const Span span{x, end, taps.index(axis, t)};
+            // Unused registers must not hold denormals, which are slow.
+            if (x == 0 && t == 0 && !pass.color_before)
+                std::memset(static_cast<void*>(tap), 0, sizeof tap);
+            read(job, span, tap);
+            apply_ops(job, pass.ops, pass.ops_before, span, tap);
+            const float weight = taps.weight(axis, t);
+            for (int c = 0; c < 4; ++c) {
+                if (!is_resampled(pass, c)) continue;
+                for (int b = 0; b < blocks; ++b) {
+                    if (c == 3 && !pass.fourth_in) {
+                        for (Pixel& pixel : tap[b]) pixel.c[3] = splat(1.0F);
+                    }
+                    add_tap(sum[b], t == 0, weight, tap[b], c);
+                    if (t == axis.taps - 1)
+                        store_channel(
+                            sum[b], c,
+                            blended_plane(job, y, c) + x + std::ptrdiff_t{b} * block_pixels);
+                }
+            }
+        }
+    }
+}
+
+/// The same for a fixed reader and ops, in registers.
+template <class Reader, class Before>
+struct FusedRows {
+    static bool matches(const Pass& pass) {
+        return reads_with<Reader>(pass) && Before::matches(pass.ops, pass.ops_before) &&
+               !pass.fourth_out;
+    }
+
+    template <class Access>
+    FP_FN static void blend_block(const Job& job, const Surface& source, const Axis& axis,
+                                  const Taps& taps, int x, float* const* planes) {
+        Block sum{};
+        for (int t = 0; t < axis.taps; ++t) {
+            Block tap{};
+            read_block<Reader, Access>(*job.pass, source, x, taps.index(axis, t), tap);
+            prepare_taps<Before>(*job.pass, {job.values, job.curves}, tap);
+            if (axis.taps == 1) {
+                copy_channels(tap, sum, 3);
+                break;
+            }
+            FP_UNROLL
+            for (int c = 0; c < 3; ++c) add_tap(sum, t == 0, taps.weight(axis, t), tap, c);
+        }
+        FP_UNROLL
+        for (int c = 0; c < 3; ++c) store_channel(sum, c, planes[c] + x);
+    }
+
+    static void run(const Job& job, int y) {
+        const Surface source = job.frame.source;
+        const Axis axis = axes_of(job).y;
+        const Taps taps = Taps::at(axis, y);
+        float* const planes[3] = {blended_plane(job, y, 0), blended_plane(job, y, 1),
+                                  blended_plane(job, y, 2)};
+        int x = 0;
+        for (; x + block_pixels <= source.width; x += block_pixels)
+            blend_block<InsideAccess>(job, source, axis, taps, x, planes);
+        if (x < source.width) blend_block<EdgeAccess>(job, source, axis, taps, x, planes);
+    }
+};
+
+FP_FN F pick_columns(const Job& job, const Axis& axis, const float* plane, int x) {
+    const std::int32_t* first = job.columns->first(x);
+    if (axis.taps == 1) return pick_ascending(plane, first);
+    F sum = empty_sum();
+    for (int t = 0; t < axis.taps; ++t) {
+        sum = add_tap(sum, from_bits(load_ints(job.columns->weights(t, x))),
+                      pick_ascending(plane + t, first));
+    }
+    return sum;
+}
+
+inline void pick_strip(const Job& job, Span span, Block* blocks) {
+    const Pass& pass = *job.pass;
+    const Axis axis = axes_of(job).x;
+    const bool is_padding = !is_in_picture(axes_of(job).y, span.y);
+    const int picture_end = axis.before + axis.picture;
+    for (int c = 0; c < 4; ++c) {
+        if (!is_resampled(pass, c)) continue;
+        const F fill = splat(pass.steps[0].fill[c]);
+        const float* plane = blended_plane(job, span.y, c);
+        Block* block = blocks;
+        for (int x = span.left; x < span.right; x += block_pixels, ++block) {
+            if (is_padding || x >= picture_end || x + block_pixels <= axis.before) {
+                for (Pixel& pixel : *block) pixel.c[c] = fill;
+                continue;
+            }
+            Block picked;
+            FP_UNROLL
+            for (int i = 0; i < 4; ++i)
+                picked[i].c[0] = pick_columns(job, axis, plane, x + i * lanes);
+            deal_channel(picked, 0);
+            if (x < axis.before || x + block_pixels > picture_end) {
+                FP_UNROLL
+                for (int i = 0; i < 4; ++i) {
+                    const I column = InsideAccess{x}.x() + splat(i);
+                    picked[i].c[0] =
+                        select(both(splat(axis.before - 1) < column, column < splat(picture_end)),
+                               picked[i].c[0], fill);
+                }
+            }
+            FP_UNROLL
+            for (int i = 0; i < 4; ++i) (*block)[i].c[c] = picked[i].c[0];
+        }
+    }
+}
+
+template <void (*BlendRows)(const Job&, int)>
+void run_separable(const Job& job, int top, int bottom) {
+    const Axes& axes = axes_of(job);
+    StripRunner runner(job, pick_strip);
+    for (int y = top; y < bottom; y += runner.rows_at_once()) {
+        for (int row = y; row < std::min(y + runner.rows_at_once(), bottom); ++row) {
+            if (!is_in_picture(axes.y, row)) continue;
+            BlendRows(job, row);
+            // Taps past the last pixel repeat it.
+            for (int c = 0; c < 4; ++c) {
+                float* last = blended_plane(job, row, c) + axes.x.source - 1;
+                std::fill_n(last + 1, axes.x.taps, *last);
+            }
+        }
+        runner.run(0, job.frame.target.width, y);
+    }
+}
+
+template <class Reader, class Before>
+struct SeparableKernel : FusedRows<Reader, Before> {
+    static constexpr Kernel run = run_separable<FusedRows<Reader, Before>::run>;
+};
+
+inline Kernel separable_kernel(const Pass& pass) {
+    using ToRgb = FixedOps<OpKind::matrix, OpKind::clamp>;
+    const Kernel fused =
+        first_match<SeparableKernel<ReadNv12, ToRgb>, SeparableKernel<ReadPackedYuv, ToRgb>,
+                    SeparableKernel<ReadRgb8, FixedOps<>>>(pass);
+    return fused ? fused : run_separable<blend_rows>;
+}

@@ -1,0 +1,170 @@
+// The general path: a few blocks of a row at a time, read, changed and written through the L1 cache
+// by one function for each reader and writer.
+
+inline constexpr int strip_pixels = 256;
+using Strip = Block[strip_pixels / block_pixels];
+
+/// Columns `left` .. `right` - 1 of row `y`. `left` starts a block.
+struct Span {
+    int left;
+    int right;
+    int y;
+};
+
+using ReadStrip = void (*)(const Job& job, Span span, Block* blocks);
+using WriteStrip = void (*)(const Job& job, Span span, const Block* blocks, const Block* below);
+
+struct BlockContext : OpContext {
+    const Job* job;
+    int x;
+    int y;
+
+    FP_FN void paint(const Op& op, Block& pixels) const {
+        const BoxIndex& index = *job->box_index;
+        for (int word = 0; word < index.words(); ++word) {
+            for (std::uint64_t near = index.near(x, y, word); near != 0; near &= near - 1) {
+                const Box& box = job->boxes[64 * word + std::countr_zero(near)];
+                if (box.outer.right <= x || box.outer.left >= x + block_pixels) continue;
+                paint_box<4>(op, box, InsideAccess{x}.x(), y, pixels);
+            }
+        }
+    }
+};
+
+FP_FN BlockContext context_at(const Job& job, int x, int y) {
+    return {{job.values, job.curves}, &job, x, y};
+}
+
+FP_FN void copy_channels(const Block& from, Block& to, int channels) {
+    FP_UNROLL
+    for (int i = 0; i < 16; ++i) {
+        if (i % 4 < channels) to[i / 4].c[i % 4] = from[i / 4].c[i % 4];
+    }
+}
+
+template <class Reader, class Access>
+FP_FN void read_block(const Pass& pass, const Surface& source, int x, int y, Block& block) {
+    typename Reader::template Rows<Access, 1> rows;
+    rows.load(Access{x}, pass, source, y);
+    Block pixels;
+    rows.unpack(pass, 0, pixels);
+    copy_channels(pixels, block, Reader::channels);
+}
+
+FP_FN bool is_inside(int x, int width) { return x > 0 && x + block_pixels + 4 <= width; }
+
+template <class Reader>
+void read_strip(const Job& job, Span span, Block* blocks) {
+    const Surface source = job.frame.source;
+    for (int x = span.left; x < span.right; x += block_pixels, ++blocks) {
+        if (is_inside(x, source.width)) {
+            read_block<Reader, InsideAccess>(*job.pass, source, x, span.y, *blocks);
+        } else {
+            read_block<Reader, EdgeAccess>(*job.pass, source, x, span.y, *blocks);
+        }
+    }
+}
+
+template <class Writer>
+void write_strip(const Job& job, Span span, const Block* blocks, const Block* below) {
+    const Surface target = job.frame.target;
+    for (int x = span.left; x < span.right; x += block_pixels, ++blocks, ++below) {
+        if (x + block_pixels <= target.width) {
+            Writer::write(InsideAccess{x}, *job.pass, target, span.y, *blocks, *below);
+        } else {
+            Writer::write(EdgeAccess{x}, *job.pass, target, span.y, *blocks, *below);
+        }
+    }
+}
+
+FP_FN void add_tally(const Tally& tally, Totals& totals) {
+    std::int32_t fields[3][lanes];
+    store_ints(tally.log_sum, fields[0]);
+    store_ints(tally.count, fields[1]);
+    store_ints(bits_of(tally.brightest), fields[2]);
+    for (int i = 0; i < lanes; ++i) {
+        totals.log_sum += fields[0][i];
+        totals.count += fields[1][i];
+        totals.brightest = std::max(totals.brightest, fields[2][i]);
+    }
+}
+
+inline void meter_strip(const Job& job, Span span, const Block* blocks, const Block* /*below*/) {
+    const Pass& pass = *job.pass;
+    Tally tally = Tally::empty();
+    for (int x = span.left; x < span.right; x += block_pixels, ++blocks) {
+        tally.add(EdgeAccess{x}, pass, job.frame.target.width, *blocks, pass.color_after,
+                  pass.fourth_out);
+    }
+    add_tally(tally, *job.totals);
+}
+
+inline void apply_ops(const Job& job, const Op* first, int count, Span span, Block* blocks) {
+    if (count == 0) return;
+    for (int x = span.left; x < span.right; x += block_pixels, ++blocks) {
+        Block pixels{};
+        copy_channels(*blocks, pixels, 3);
+        ListedOps::apply(first, count, context_at(job, x, span.y), pixels);
+        copy_channels(pixels, *blocks, 3);
+    }
+}
+
+inline ReadStrip strip_reader(const Pass& pass) {
+    ReadStrip chosen = nullptr;
+    visit_reader(pass, [&]<class Reader>(Reader /*tag*/) { chosen = read_strip<Reader>; });
+    return chosen;
+}
+
+inline WriteStrip strip_writer(const Pass& pass) {
+    WriteStrip chosen = meter_strip;
+    if (!pass.meters)
+        visit_writer(pass, [&]<class Writer>(Writer /*tag*/) { chosen = write_strip<Writer>; });
+    return chosen;
+}
+
+/// Takes pixels from `produce` through the ops after the resample to the target or the meter.
+class StripRunner {
+public:
+    StripRunner(const Job& job, ReadStrip produce)
+        : job_(job), produce_(produce), consume_(strip_writer(*job.pass)) {}
+
+    /// Rows that share chroma are written together; `y` is then even.
+    [[nodiscard]] int rows_at_once() const { return 1 + job_.pass->target.chroma_shift_y; }
+
+    void run(int left, int right, int y) {
+        const Pass& pass = *job_.pass;
+        const int rows = std::min(rows_at_once(), job_.frame.target.height - y);
+        for (int x = left; x < right; x += strip_pixels) {
+            const int end = std::min(x + strip_pixels, right);
+            if (job_.frame.sparse != 0 && !has_boxes({x, end, y})) continue;
+            for (int r = 0; r < rows; ++r) {
+                produce_(job_, {x, end, y + r}, strips_[r]);
+                apply_ops(job_, pass.ops + pass.ops_before, pass.op_count - pass.ops_before,
+                          {x, end, y + r}, strips_[r]);
+            }
+            for (int r = 0; r < rows; ++r)
+                consume_(job_, {x, end, y + r}, strips_[r], strips_[rows - 1]);
+        }
+    }
+
+    void run_rows(int left, int right, int top, int bottom) {
+        for (int y = top; y < bottom; y += rows_at_once()) run(left, right, y);
+    }
+
+private:
+    [[nodiscard]] bool has_boxes(Span span) const {
+        for (int x = span.left; x < span.right; x += block_pixels) {
+            if (job_.box_index->any_near(x, span.y)) return true;
+        }
+        return false;
+    }
+
+    const Job& job_;
+    ReadStrip produce_;
+    WriteStrip consume_;
+    Strip strips_[2] = {};
+};
+
+inline void run_direct(const Job& job, int top, int bottom) {
+    StripRunner(job, strip_reader(*job.pass)).run_rows(0, job.frame.target.width, top, bottom);
+}

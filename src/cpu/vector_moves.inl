@@ -1,0 +1,222 @@
+// Moves data between lanes. This is the one file with intrinsics: they stand in for what Highway
+// 1.0.3 lacks, and each has a portable form.
+
+#if HWY_TARGET == HWY_AVX2
+#define FP_X86(name) _mm256_##name
+#elif HWY_ARCH_X86
+#define FP_X86(name) _mm512_##name
+#define FP_AVX512
+#endif
+
+#ifdef FP_X86
+// Highway's spends three more instructions on values that do not fit.
+FP_FN I round_to_int(F x) { return I{FP_X86(cvtps_epi32)(x.raw)}; }
+
+FP_FN I pack_bytes(F a, F b, F c, F d) {
+    const auto low = FP_X86(packs_epi32)(round_to_int(a).raw, round_to_int(b).raw);
+    const auto high = FP_X86(packs_epi32)(round_to_int(c).raw, round_to_int(d).raw);
+    const I transposed = (lane_index() & splat(3)) * splat(0x01010101) + splat(0x0C080400);
+    return hn::TableLookupBytes(I{FP_X86(packus_epi16)(low, high)}, transposed);
+}
+#else
+FP_FN I round_to_int(F x) { return hn::NearestInt(x); }
+FP_FN I byte_code(F x) { return round_to_int(min(max(x, splat(0.0F)), splat(255.0F))); }
+
+FP_FN I pack_bytes(F a, F b, F c, F d) {
+    return byte_code(a) | shift_left(byte_code(b), 8) | shift_left(byte_code(c), 16) |
+           shift_left(byte_code(d), 24);
+}
+#endif
+
+/// Lane i takes lane `index[i]` modulo the lane count.
+FP_FN I permute(I words, I index) {
+    return hn::TableLookupLanes(words, hn::IndicesFromVec(IntTag(), index & splat(lanes - 1)));
+}
+
+/// The same from two vectors laid end to end.
+FP_FN I permute(I low, I high, I index) {
+#ifdef FP_AVX512
+    return I{_mm512_permutex2var_epi32(low.raw, index.raw, high.raw)};
+#else
+    return hn::IfThenElse(hn::TestBit(index, splat(lanes)), permute(high, index),
+                          permute(low, index));
+#endif
+}
+
+/// a0 b0 a1 b1 ..., over two vectors.
+FP_FN void zip(I a, I b, I& first, I& second) {
+#if defined(FP_AVX512)
+    const I index = shift_right(lane_index(), 1) | shift_left(lane_index() & splat(1), 4);
+    first = permute(a, b, index);
+    second = permute(a, b, index + splat(8));
+#elif HWY_TARGET == HWY_AVX2
+    const I low = hn::InterleaveLower(a, b);
+    const I high = hn::InterleaveUpper(IntTag(), a, b);
+    first = hn::ConcatLowerLower(IntTag(), high, low);
+    second = hn::ConcatUpperUpper(IntTag(), high, low);
+#else
+    first = hn::InterleaveLower(a, b);
+    second = hn::InterleaveUpper(IntTag(), a, b);
+#endif
+}
+
+FP_FN void unzip(I first, I second, I& a, I& b) {
+    a = hn::ConcatEven(IntTag(), second, first);
+    b = hn::ConcatOdd(IntTag(), second, first);
+}
+
+// Three words a lane. The lane count is coprime to 3, so the words with one remainder fill each
+// lane position once over three vectors: a blend collects them, and one permute orders them.
+struct Thirds {
+    std::int32_t remainder[3][lanes];  // of each position in vector v
+    std::int32_t owner[3][lanes];      // the lane whose word j lies at each position
+    std::int32_t vector[3][lanes];     // and the vector that it lies in
+};
+
+inline constexpr Thirds thirds = [] {
+    Thirds table{};
+    for (int word = 0; word < 3 * lanes; ++word) {
+        table.remainder[word / lanes][word % lanes] = word % 3;
+        table.owner[word % 3][word % lanes] = word / 3;
+        table.vector[word % 3][word % lanes] = word / lanes;
+    }
+    return table;
+}();
+
+#if HWY_TARGET == HWY_AVX2
+constexpr int lanes_equal_to(const std::int32_t* choices, int wanted) {
+    int bits = 0;
+    for (int i = 0; i < lanes; ++i) bits |= choices[i] == wanted ? 1 << i : 0;
+    return bits;
+}
+#endif
+
+/// Lane i comes from `from[Choices[Row][i]]`.
+template <auto Choices, int Row>
+FP_FN I blend_three(const I* from) {
+#if HWY_TARGET == HWY_AVX2
+    constexpr int second = lanes_equal_to((thirds.*Choices)[Row], 1);
+    constexpr int third = lanes_equal_to((thirds.*Choices)[Row], 2);
+    return I{_mm256_blend_epi32(_mm256_blend_epi32(from[0].raw, from[1].raw, second), from[2].raw,
+                                third)};
+#else
+    const I choice = load_ints((thirds.*Choices)[Row]);
+    return hn::IfThenElse(choice == splat(2), from[2],
+                          hn::IfThenElse(choice == splat(1), from[1], from[0]));
+#endif
+}
+
+FP_FN void unzip_three(I* words) {
+    const I collected[3] = {blend_three<&Thirds::vector, 0>(words),
+                            blend_three<&Thirds::vector, 1>(words),
+                            blend_three<&Thirds::vector, 2>(words)};
+    FP_UNROLL
+    for (int j = 0; j < 3; ++j)
+        words[j] = permute(collected[j], lane_index() * splat(3) + splat(j));
+}
+
+FP_FN void zip_three(I* words) {
+    I spread[3];
+    FP_UNROLL
+    for (int j = 0; j < 3; ++j) spread[j] = permute(words[j], load_ints(thirds.owner[j]));
+    words[0] = blend_three<&Thirds::remainder, 0>(spread);
+    words[1] = blend_three<&Thirds::remainder, 1>(spread);
+    words[2] = blend_three<&Thirds::remainder, 2>(spread);
+}
+
+/// Two bytes a lane, to and from the low half of its word.
+FP_FN I load_shorts(const std::uint8_t* from) {
+    const auto bytes = hn::LoadU(hn::Half<ByteTag>(), from);
+    return hn::PromoteTo(IntTag(), hn::BitCast(hn::Rebind<std::uint16_t, IntTag>(), bytes));
+}
+
+FP_FN void store_shorts(I words, std::uint8_t* to) {
+    const auto shorts = hn::DemoteTo(hn::Rebind<std::uint16_t, IntTag>(), words & splat(0xFFFF));
+    hn::StoreU(hn::BitCast(hn::Half<ByteTag>(), shorts), hn::Half<ByteTag>(), to);
+}
+
+/// The four bytes at each lane's offset from `base`.
+FP_FN I gather_words(const std::uint8_t* base, I offsets) {
+#if HWY_TARGET == HWY_AVX2
+    // Loads and inserts beat AVX2's gather on AMD, and on Intel with the Downfall microcode.
+    std::int32_t at[lanes];
+    store_ints(offsets, at);
+    I words = splat(0);
+#define FP_INSERT(lane)             \
+    words.raw = _mm256_blend_epi32( \
+        words.raw, _mm256_broadcastd_epi32(_mm_loadu_si32(base + at[lane])), 1 << (lane))
+    FP_INSERT(0);
+    FP_INSERT(1);
+    FP_INSERT(2);
+    FP_INSERT(3);
+    FP_INSERT(4);
+    FP_INSERT(5);
+    FP_INSERT(6);
+    FP_INSERT(7);
+#undef FP_INSERT
+    return words;
+#else
+    return hn::GatherOffset(IntTag(), reinterpret_cast<const std::int32_t*>(base), offsets);
+#endif
+}
+
+/// `row[first[i]]` for ascending indices. Reads up to four vectors past `row + first[0]`.
+FP_FN F pick_ascending(const float* row, const std::int32_t* first) {
+    const float* window = row + first[0];
+    const I index = load_ints(first) - splat(first[0]);
+    const int span = first[lanes - 1] - first[0];
+    if (span < lanes) return from_bits(permute(load_ints(window), index));
+    if (span >= 4 * lanes) {
+        return from_bits(
+            gather_words(reinterpret_cast<const std::uint8_t*>(window), shift_left(index, 2)));
+    }
+    const I near = permute(load_ints(window), load_ints(window + lanes), index);
+    if (span < 2 * lanes) return from_bits(near);
+    const I far = permute(load_ints(window + std::ptrdiff_t{2} * lanes),
+                          load_ints(window + std::ptrdiff_t{3} * lanes), index);
+    return from_bits(hn::IfThenElse(index < splat(2 * lanes), near, far));
+}
+
+/// A table of 256 bytes, ready to look a vector of bytes up in.
+class ByteTable {
+public:
+    FP_FN explicit ByteTable(const std::uint8_t* table) {
+#if HWY_TARGET == HWY_AVX3_DL
+        for (std::ptrdiff_t i = 0; i < 4; ++i) parts_[i] = load_ints(table + 64 * i);
+#else
+        // Each row of 16 is kept as its difference from the row before it in its half.
+        for (std::ptrdiff_t i = 0; i < 16; ++i) {
+            parts_[i] = hn::BitCast(IntTag(), hn::LoadDup128(ByteTag(), table + 16 * i));
+        }
+        for (int i = 15; i > 0; --i) {
+            if (i != 8) parts_[i] = hn::Xor(parts_[i], parts_[i - 1]);
+        }
+#endif
+    }
+
+    [[nodiscard]] FP_FN I operator()(I bytes) const {
+#if HWY_TARGET == HWY_AVX3_DL
+        const auto low = _mm512_permutex2var_epi8(parts_[0].raw, bytes.raw, parts_[1].raw);
+        const auto high = _mm512_permutex2var_epi8(parts_[2].raw, bytes.raw, parts_[3].raw);
+        return I{_mm512_mask_blend_epi8(_mm512_movepi8_mask(bytes.raw), low, high)};
+#else
+        // Every row up to a byte's own answers, and the differences add up to its entry.
+        const hn::RebindToSigned<ByteTag> tag;
+        auto index = hn::BitCast(tag, bytes & splat(0x7F7F7F7F));
+        auto low = hn::Zero(tag);
+        auto high = hn::Zero(tag);
+        FP_UNROLL
+        for (int i = 0; i < 8; ++i) {
+            const auto in_row = HWY_ARCH_X86 != 0 ? index : index & hn::Set(tag, -0x71);
+            low = hn::Xor(low, hn::TableLookupBytesOr0(hn::BitCast(tag, parts_[i]), in_row));
+            high = hn::Xor(high, hn::TableLookupBytesOr0(hn::BitCast(tag, parts_[8 + i]), in_row));
+            index = index - hn::Set(tag, 16);
+        }
+        return hn::BitCast(IntTag(),
+                           hn::IfThenElse(hn::BitCast(tag, bytes) < hn::Zero(tag), high, low));
+#endif
+    }
+
+private:
+    I parts_[HWY_TARGET == HWY_AVX3_DL ? 4 : 16];
+};

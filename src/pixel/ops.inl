@@ -1,0 +1,113 @@
+// Point ops, and the two ways to run a list of them: as the pass lists them, or fixed when
+// compiled.
+
+/// What ops read of their item. A context that can paint adds `paint(op, pixels)`.
+struct OpContext {
+    const std::byte* values;
+    const ToneCurve* curves;
+};
+
+template <OpKind Kind>
+FP_FN F map_sample(const Op& op, const OpContext& context, int c, F x) {
+    if constexpr (Kind == OpKind::scale) return fma(x, splat(op.k[c]), splat(op.k[3 + c]));
+    if constexpr (Kind == OpKind::clamp) return clamp(x, op.k[c], op.k[3 + c]);
+    if constexpr (Kind == OpKind::power)
+        return power(x, value_at<float>(context.values, op.value), op.k[0]);
+}
+
+/// The first channel comes last, so that pixels which share their chroma share the rest.
+FP_FN F matrix_row(const float* k, const Pixel& pixel) {
+    const F chroma = fma(pixel.c[1], splat(k[1]), fma(pixel.c[2], splat(k[2]), splat(k[3])));
+    return fma(pixel.c[0], splat(k[0]), chroma);
+}
+
+template <bool Color, int Count>
+FP_FN void apply_matrix(const Op& op, Pixel (&pixels)[Count]) {
+    FP_UNROLL
+    for (Pixel& pixel : pixels) {
+        const Pixel in = pixel;
+        pixel.c[0] = matrix_row(op.k, in);
+        if (Color) pixel.c[1] = matrix_row(op.k + 4, in);
+        if (Color) pixel.c[2] = matrix_row(op.k + 8, in);
+    }
+}
+
+template <int Count>
+FP_FN void apply_tone(const Op& op, bool color, const OpContext& context, Pixel (&pixels)[Count]) {
+    const float max_gain = value_at<float>(context.values, op.value);
+    if (value_at<float>(context.values, op.value + sizeof(float)) == 0) return;
+    const ToneCurve curve = context.curves[op.meter];
+    FP_UNROLL
+    for (Pixel& pixel : pixels) {
+        const F gain = tone_gain(brightness(pixel, color), op.k[0], curve, max_gain);
+        FP_UNROLL
+        for (int c = 0; c < 3; ++c) pixel.c[c] = pixel.c[c] * gain;
+    }
+}
+
+template <OpKind Kind, class Context, int Count>
+FP_FN void apply_op(const Op& op, bool color, const Context& context, Pixel (&pixels)[Count]) {
+    if constexpr (Kind == OpKind::matrix) {
+        color ? apply_matrix<true>(op, pixels) : apply_matrix<false>(op, pixels);
+    } else if constexpr (Kind == OpKind::tone) {
+        apply_tone(op, color, context, pixels);
+    } else if constexpr (Kind == OpKind::paint) {
+        if constexpr (!std::is_same_v<Context, OpContext>) context.paint(op, pixels);
+    } else if constexpr (Kind == OpKind::reverse) {
+        FP_UNROLL
+        for (Pixel& pixel : pixels) pixel = {{pixel.c[2], pixel.c[1], pixel.c[0], pixel.c[3]}};
+    } else if constexpr (Kind == OpKind::spread) {
+        FP_UNROLL
+        for (Pixel& pixel : pixels) pixel.c[1] = pixel.c[2] = pixel.c[0];
+    } else {
+        FP_UNROLL
+        for (int c = 0; c < 3; ++c) {
+            if (c == 1 && !color) break;
+            FP_UNROLL
+            for (Pixel& pixel : pixels) pixel.c[c] = map_sample<Kind>(op, context, c, pixel.c[c]);
+        }
+    }
+}
+
+/// Whatever ops the pass lists, with the pixels kept in registers from one to the next.
+struct ListedOps {
+    static constexpr bool is_fixed = false;
+
+    static bool matches(const Op* /*first*/, int /*count*/) { return true; }
+
+    template <class Context, int Count>
+    FP_FN static void apply(const Op* first, int count, const Context& context,
+                            Pixel (&pixels)[Count]) {
+        for (int i = 0; i < count; ++i) {
+            const Op& op = first[i];
+            switch (op.kind) {
+                case OpKind::scale: apply_op<OpKind::scale>(op, op.color, context, pixels); break;
+                case OpKind::matrix: apply_op<OpKind::matrix>(op, op.color, context, pixels); break;
+                case OpKind::clamp: apply_op<OpKind::clamp>(op, op.color, context, pixels); break;
+                case OpKind::reverse: apply_op<OpKind::reverse>(op, true, context, pixels); break;
+                case OpKind::spread: apply_op<OpKind::spread>(op, true, context, pixels); break;
+                case OpKind::power: apply_op<OpKind::power>(op, op.color, context, pixels); break;
+                case OpKind::tone: apply_op<OpKind::tone>(op, op.color, context, pixels); break;
+                case OpKind::paint: apply_op<OpKind::paint>(op, true, context, pixels); break;
+            }
+        }
+    }
+};
+
+/// These ops, all on three channels.
+template <OpKind... Kinds>
+struct FixedOps {
+    static constexpr bool is_fixed = true;
+
+    static bool matches([[maybe_unused]] const Op* first, int count) {
+        [[maybe_unused]] int i = 0;
+        return count == sizeof...(Kinds) && ((first[i].color && first[i++].kind == Kinds) && ...);
+    }
+
+    template <class Context, int Count>
+    FP_FN static void apply([[maybe_unused]] const Op* first, int /*count*/,
+                            [[maybe_unused]] const Context& context,
+                            [[maybe_unused]] Pixel (&pixels)[Count]) {
+        (apply_op<Kinds>(*first++, true, context, pixels), ...);
+    }
+};

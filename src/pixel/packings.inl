@@ -1,0 +1,82 @@
+// Which reader and writer serve each packing. `visit` is called with one of them.
+
+using ReadRgb8 = ReadInterleaved<SampleType::u8, 3>;
+using ReadRgba8 = ReadInterleaved<SampleType::u8, 4>;
+using ReadRgba32f = ReadInterleaved<SampleType::f32, 4>;
+using ReadNv12 = ReadPlanarYuv<1, 1, true>;
+using WriteRgb8 = WriteInterleaved<SampleType::u8, 3>;
+using WriteRgba8 = WriteInterleaved<SampleType::u8, 4>;
+using WriteRgbx8 = WriteInterleaved<SampleType::u8, 4, false>;
+
+/// The readers that can `fetch`. The planner never resamples straight from a mosaic.
+template <class Visit>
+FP_DISPATCH constexpr void visit_fetcher(const Pass& pass, const Visit& visit) {
+    switch (pass.source.packing) {
+        case Packing::u8x1: return visit(ReadInterleaved<SampleType::u8, 1>{});
+        case Packing::u8x3: return visit(ReadRgb8{});
+        case Packing::u8x4: return visit(ReadRgba8{});
+        case Packing::u16x1: return visit(ReadInterleaved<SampleType::u16, 1>{});
+        case Packing::u16x3: return visit(ReadInterleaved<SampleType::u16, 3>{});
+        case Packing::f32x1: return visit(ReadInterleaved<SampleType::f32, 1>{});
+        case Packing::f32x3: return visit(ReadInterleaved<SampleType::f32, 3>{});
+        case Packing::f32x4: return visit(ReadRgba32f{});
+        case Packing::yuv_packed: return visit(ReadPackedYuv{});
+        case Packing::yuv_semiplanar: return visit(ReadPlanarYuv<1, 1>{});
+        case Packing::yuv_planar: return visit(ReadPlanarYuv<2, 1>{});
+        default: return visit(ReadPlanarYuv<2, 0>{});  // u8_planes; tensors are never read
+    }
+}
+
+template <class Visit>
+FP_DISPATCH constexpr void visit_reader(const Pass& pass, const Visit& visit) {
+    switch (pass.stencil) {
+        case Stencil::bilinear: return visit(ReadBayer<Bilinear>{});
+        case Stencil::malvar: return visit(ReadBayer<Malvar>{});
+        case Stencil::none: return visit_fetcher(pass, visit);
+    }
+}
+
+template <class Visit>
+FP_DISPATCH constexpr void visit_writer(const Pass& pass, const Visit& visit) {
+    switch (pass.target.packing) {
+        case Packing::u8x1: return visit(WriteInterleaved<SampleType::u8, 1>{});
+        case Packing::u8x3: return visit(WriteRgb8{});
+        case Packing::u8x4: return visit(WriteRgba8{});
+        case Packing::u16x1: return visit(WriteInterleaved<SampleType::u16, 1>{});
+        case Packing::u16x3: return visit(WriteInterleaved<SampleType::u16, 3>{});
+        case Packing::f16x1: return visit(WriteInterleaved<SampleType::f16, 1>{});
+        case Packing::f16x3: return visit(WriteInterleaved<SampleType::f16, 3>{});
+        case Packing::f32x1: return visit(WriteInterleaved<SampleType::f32, 1>{});
+        case Packing::f32x3: return visit(WriteInterleaved<SampleType::f32, 3>{});
+        case Packing::f32x4: return visit(WriteInterleaved<SampleType::f32, 4>{});
+        case Packing::u8_planes: return visit(WritePlanes<SampleType::u8>{});
+        case Packing::f16_planes: return visit(WritePlanes<SampleType::f16>{});
+        case Packing::f32_planes: return visit(WritePlanes<SampleType::f32>{});
+        case Packing::yuv_packed: return visit(WritePackedYuv{});
+        case Packing::yuv_semiplanar: return visit(WritePlanarYuv<1>{});
+        case Packing::yuv_planar: return visit(WritePlanarYuv<2>{});
+        case Packing::bayer8: return visit(WriteBayer{});
+    }
+}
+
+/// Whether an instantiation for this reader, or this writer, may run the pass.
+template <class Reader>
+bool reads_with(const Pass& pass) {
+    if (std::is_same_v<Reader, ReadNv12>) {
+        return pass.source.packing == Packing::yuv_semiplanar && pass.source.chroma_shift_y == 1;
+    }
+    bool same = false;
+    visit_reader(pass,
+                 [&]<class Chosen>(Chosen /*tag*/) { same = std::is_same_v<Chosen, Reader>; });
+    return same;
+}
+
+template <class Writer>
+bool writes_with(const Pass& pass) {
+    if (std::is_same_v<Writer, WriteRgbx8>)
+        return writes_with<WriteRgba8>(pass) && !pass.fourth_out;
+    bool same = false;
+    visit_writer(pass,
+                 [&]<class Chosen>(Chosen /*tag*/) { same = std::is_same_v<Chosen, Writer>; });
+    return same && !pass.meters;
+}

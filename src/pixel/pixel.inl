@@ -1,0 +1,44 @@
+// All pixel maths, written once over lanes. A back end includes this file inside its own namespace,
+// after plan/pass.hpp and after defining:
+//
+//   F, I, M      lanes of float32, int32 and bool, with the operations of scalar_lanes.inl
+//   FP_FN        what its functions are declared with
+//   FP_DISPATCH  the same for functions that the host calls too
+//   FP_UNROLL    unrolls the next loop fully
+//
+// Each lane owns a run of 4 or 8 neighbouring pixels in a row, and sees their bytes as 32-bit
+// words. Readers and writers reach memory through the back end's Access type:
+//
+//   run                        pixels in a run
+//   whole                      no run crosses the end of the row
+//   x()                        the first pixel of each lane's run
+//   load<Bytes>, store<Bytes>  a run's bytes in one row of a plane, cut off at the row's end
+//   load_mosaic                the same and a word on either side, mirrored at the row's ends
+//   gather<Bytes>              bytes at each lane's own row and offset
+//
+// Every back end must give the same bytes, so: write each fma out, use no maths library, and make
+// no lane's result depend on another's.
+
+/// Three colour channels, or one in c[0], and the pass's fourth channel.
+struct Pixel {
+    F c[4];
+};
+
+template <class T>
+FP_FN const T& value_at(const std::byte* values, std::uint32_t offset) {
+    return *reinterpret_cast<const T*>(values + offset);
+}
+
+// clang-format off: each file needs those before it
+#include "pixel/math.inl"
+#include "pixel/samples.inl"
+#include "pixel/read.inl"
+#include "pixel/demosaic.inl"
+#include "pixel/write.inl"
+#include "pixel/packings.inl"
+#include "pixel/tone.inl"
+#include "pixel/paint.inl"
+#include "pixel/ops.inl"
+#include "pixel/lens.inl"
+#include "pixel/warp.inl"
+// clang-format on

@@ -1,0 +1,160 @@
+// Readers give a format's codes as floats, in the order that its channels lie in memory.
+//
+//   Rows<Access, Count>   loads runs from `Count` rows at once; `unpack` then gives each row's
+//   pixels.
+//                         Two rows start at an even y. A row past the last repeats it.
+//   fetch                 gives the pixel at each lane's own position, inside the frame.
+
+FP_FN int held_row(const Surface& surface, int y) {
+    return y < surface.height ? y : surface.height - 1;
+}
+
+template <SampleType Type, int Channels>
+struct ReadInterleaved {
+    static constexpr int pixel_bytes = sample_bytes<Type> * Channels;
+    static constexpr int channels = Channels;
+
+    FP_FN static Pixel pixel_at(const Pass& pass, const I* words, int index) {
+        Pixel pixel{{splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F)}};
+        FP_UNROLL
+        for (int c = 0; c < Channels; ++c) {
+            pixel.c[c] = decode<Type>(words, index * Channels + c);
+            if (Type == SampleType::f32 && pass.scrub_in) pixel.c[c] = zero_nan(pixel.c[c]);
+        }
+        return pixel;
+    }
+
+    template <class Access, int Count>
+    struct Rows {
+        static constexpr int bytes = Access::run * pixel_bytes;
+        Words<bytes> words[Count];
+
+        FP_FN void load(const Access& access, const Pass& /*pass*/, const Surface& source, int y) {
+            FP_UNROLL
+            for (int r = 0; r < Count; ++r) {
+                const Row row =
+                    row_of(source, 0, held_row(source, y + r), source.width * pixel_bytes);
+                access.template load<bytes>(row, words[r]);
+            }
+        }
+
+        FP_FN void unpack(const Pass& pass, int r, Pixel* pixels) const {
+            FP_UNROLL
+            for (int i = 0; i < Access::run; ++i) pixels[i] = pixel_at(pass, words[r], i);
+        }
+    };
+
+    template <class Access>
+    FP_FN static Pixel fetch(const Pass& pass, const Surface& source, I x, I y) {
+        Words<pixel_bytes> words;
+        Access::template gather<pixel_bytes>(source, 0, source.width * pixel_bytes, y, x, words);
+        return pixel_at(pass, words, 0);
+    }
+};
+
+FP_FN Pixel yuv_pixel(F luma, F first, F second) { return {{luma, first, second, splat(1.0F)}}; }
+
+/// A word holds two pixels. The luma bytes are 0 and 2, or 1 and 3.
+struct ReadPackedYuv {
+    static constexpr int channels = 3;
+
+    FP_FN static Pixel pixel_at(const Pass& pass, I word, F luma) {
+        const int chroma_byte = 1 - pass.source.luma_byte;
+        return yuv_pixel(luma, byte_to_float(word, chroma_byte),
+                         byte_to_float(word, chroma_byte + 2));
+    }
+
+    template <class Access, int Count>
+    struct Rows {
+        Words<Access::run * 2> words[Count];
+
+        FP_FN void load(const Access& access, const Pass& /*pass*/, const Surface& source, int y) {
+            FP_UNROLL
+            for (int r = 0; r < Count; ++r) {
+                const Row row = row_of(source, 0, held_row(source, y + r), pairs_in(source) * 4);
+                access.template load<Access::run * 2>(row, words[r]);
+            }
+        }
+
+        FP_FN void unpack(const Pass& pass, int r, Pixel* pixels) const {
+            FP_UNROLL
+            for (int i = 0; i < Access::run; ++i) {
+                const I word = words[r][i / 2];
+                pixels[i] =
+                    pixel_at(pass, word, byte_to_float(word, pass.source.luma_byte + i % 2 * 2));
+            }
+        }
+    };
+
+    template <class Access>
+    FP_FN static Pixel fetch(const Pass& pass, const Surface& source, I x, I y) {
+        Words<4> word;
+        Access::template gather<4>(source, 0, pairs_in(source) * 4, y, shift_right(x, 1), word);
+        const I luma_byte = shift_left(x & splat(1), 1) + splat(int{pass.source.luma_byte});
+        return pixel_at(pass, word[0], byte_to_float(word[0], luma_byte));
+    }
+};
+
+/// A luma plane, and chroma in one interleaved plane or two, `ShiftX` halvings narrower.
+/// `SharedRows` promises 4:2:0, so that a pair of rows works its chroma out once.
+template <int ChromaPlanes, int ShiftX, bool SharedRows = false>
+struct ReadPlanarYuv {
+    static constexpr int channels = 3;
+    static constexpr int site_bytes = 2 / ChromaPlanes;
+
+    FP_FN static int chroma_row_bytes(const Surface& source) {
+        return ((source.width + ShiftX) >> ShiftX) * site_bytes;
+    }
+
+    FP_FN static Pixel pixel_at(F luma, const I* first, const I* last, int site) {
+        return yuv_pixel(luma, decode<SampleType::u8>(first, site * site_bytes),
+                         decode<SampleType::u8>(last, site * site_bytes + site_bytes - 1));
+    }
+
+    template <class Access, int Count>
+    struct Rows {
+        static constexpr int chroma_bytes = (Access::run >> ShiftX) * site_bytes;
+        static constexpr int chroma_rows = SharedRows ? 1 : Count;
+        Words<Access::run> luma[Count];
+        Words<chroma_bytes> chroma[chroma_rows][ChromaPlanes];
+
+        FP_FN void load(const Access& access, const Pass& pass, const Surface& source, int y) {
+            FP_UNROLL
+            for (int r = 0; r < Count; ++r) {
+                const int row = held_row(source, y + r);
+                access.template load<Access::run>(row_of(source, 0, row, source.width), luma[r]);
+                if (r >= chroma_rows) continue;
+                FP_UNROLL
+                for (int p = 0; p < ChromaPlanes; ++p) {
+                    access.template load<chroma_bytes>(
+                        row_of(source, 1 + p, row >> pass.source.chroma_shift_y,
+                               chroma_row_bytes(source)),
+                        chroma[r % chroma_rows][p]);
+                }
+            }
+        }
+
+        FP_FN void unpack(const Pass& /*pass*/, int r, Pixel* pixels) const {
+            const auto& planes = chroma[r % chroma_rows];
+            FP_UNROLL
+            for (int i = 0; i < Access::run; ++i) {
+                pixels[i] = pixel_at(decode<SampleType::u8>(luma[r], i), planes[0],
+                                     planes[ChromaPlanes - 1], i >> ShiftX);
+            }
+        }
+    };
+
+    template <class Access>
+    FP_FN static Pixel fetch(const Pass& pass, const Surface& source, I x, I y) {
+        Words<1> luma;
+        Words<site_bytes> chroma[ChromaPlanes];
+        Access::template gather<1>(source, 0, source.width, y, x, luma);
+        FP_UNROLL
+        for (int p = 0; p < ChromaPlanes; ++p) {
+            Access::template gather<site_bytes>(source, 1 + p, chroma_row_bytes(source),
+                                                shift_right(y, pass.source.chroma_shift_y),
+                                                shift_right(x, ShiftX), chroma[p]);
+        }
+        return pixel_at(byte_to_float(luma[0], 0), chroma[0], chroma[ChromaPlanes - 1], 0);
+    }
+};

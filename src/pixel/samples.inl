@@ -1,0 +1,55 @@
+// Samples to and from the little-endian words that hold them.
+
+template <SampleType Type>
+inline constexpr int sample_bytes = Type == SampleType::u8 ? 1 : 2;
+template <>
+inline constexpr int sample_bytes<SampleType::f32> = 4;
+
+template <int Bytes>
+using Words = I[(Bytes + 3) / 4];
+
+template <SampleType Type>
+FP_FN F decode(const I* words, int index) {
+    if constexpr (Type == SampleType::u8) {
+        return byte_to_float(words[index / 4], index % 4);
+    } else if constexpr (Type == SampleType::u16) {
+        return to_float(shift_right(words[index / 2], 16 * (index % 2)) & splat(0xFFFF));
+    } else {
+        static_assert(Type == SampleType::f32);
+        return from_bits(words[index]);
+    }
+}
+
+FP_FN I u16_code(F sample) { return round_to_int(clamp(sample, 0.0F, 65535.0F)); }
+
+/// `Count` is even. Integers round to nearest and saturate.
+template <SampleType Type, int Count>
+FP_FN void encode(const F (&samples)[Count], I* words) {
+    constexpr int per_word = 4 / sample_bytes<Type>;
+    FP_UNROLL
+    for (int i = 0; i < Count; i += per_word) {
+        I& word = words[i / per_word];
+        if constexpr (Type == SampleType::u8) {
+            word = pack_bytes(samples[i], samples[i + 1], samples[(i + 2) % Count],
+                              samples[(i + 3) % Count]);
+        } else if constexpr (Type == SampleType::u16) {
+            word = u16_code(samples[i]) | shift_left(u16_code(samples[i + 1]), 16);
+        } else if constexpr (Type == SampleType::f16) {
+            word = pack_halves(samples[i], samples[i + 1]);
+        } else {
+            word = bits_of(samples[i]);
+        }
+    }
+}
+
+/// One row of one plane.
+struct Row {
+    std::uint8_t* data;
+    int bytes;
+};
+
+FP_FN Row row_of(const Surface& surface, int plane, int y, int bytes) {
+    return {surface.data[plane] + static_cast<std::ptrdiff_t>(y) * surface.stride[plane], bytes};
+}
+
+FP_FN int pairs_in(const Surface& surface) { return (surface.width + 1) >> 1; }

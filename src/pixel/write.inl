@@ -1,0 +1,137 @@
+// Writers take a format's codes, in the order that its channels lie in memory. `write` stores one
+// row's runs. `below` is the next row's pixels, or the same again at the last row; only subsampled
+// chroma looks at it, and only from even rows.
+
+template <SampleType Type, int Count, class Access>
+FP_FN void store_samples(const Access& access, const Pass& pass, Row row, F (&samples)[Count]) {
+    if ((Type == SampleType::f16 || Type == SampleType::f32) && pass.scrub_out) {
+        FP_UNROLL
+        for (F& sample : samples) sample = zero_nan(sample);
+    }
+    Words<Count * sample_bytes<Type>> words;
+    encode<Type>(samples, words);
+    access.template store<Count * sample_bytes<Type>>(row, words);
+}
+
+template <SampleType Type, class Access>
+FP_FN void write_plane(const Access& access, const Pass& pass, const Surface& target, int plane,
+                       int y, const Pixel* pixels) {
+    F samples[Access::run];
+    FP_UNROLL
+    for (int i = 0; i < Access::run; ++i) samples[i] = pixels[i].c[plane];
+    store_samples<Type>(access, pass, row_of(target, plane, y, target.width * sample_bytes<Type>),
+                        samples);
+}
+
+/// Without `Carries`, alpha is known to be a constant.
+template <SampleType Type, int Channels, bool Carries = true>
+struct WriteInterleaved {
+    FP_FN static F alpha_code(const Pass& pass, F fourth) {
+        if (!Carries || !pass.fourth_out) return splat(pass.alpha_scale);
+        // No arithmetic touches an alpha that is only passed on, so a float keeps its bits.
+        const F alpha = pass.alpha_scale == 1 ? fourth : fourth * splat(pass.alpha_scale);
+        return Type == SampleType::u8 ? clamp(alpha, 0.0F, 255.0F) : alpha;
+    }
+
+    template <class Access>
+    FP_FN static void write(const Access& access, const Pass& pass, const Surface& target, int y,
+                            const Pixel* pixels, const Pixel* /*below*/) {
+        F samples[Access::run * Channels];
+        FP_UNROLL
+        for (int i = 0; i < Access::run * Channels; ++i) {
+            const F sample = pixels[i / Channels].c[i % Channels];
+            samples[i] = i % Channels == 3 ? alpha_code(pass, sample) : sample;
+        }
+        const int row_bytes = target.width * Channels * sample_bytes<Type>;
+        store_samples<Type>(access, pass, row_of(target, 0, y, row_bytes), samples);
+    }
+};
+
+template <SampleType Type>
+struct WritePlanes {
+    template <class Access>
+    FP_FN static void write(const Access& access, const Pass& pass, const Surface& target, int y,
+                            const Pixel* pixels, const Pixel* /*below*/) {
+        FP_UNROLL
+        for (int plane = 0; plane < 3; ++plane)
+            write_plane<Type>(access, pass, target, plane, y, pixels);
+    }
+};
+
+/// Channel `c` of the right pixel of a pair, or of the left one where an odd row ends.
+template <class Access>
+FP_FN F right_of_pair(const Access& access, const Surface& target, const Pixel* pixels, int pair,
+                      int c) {
+    const F right = pixels[2 * pair + 1].c[c];
+    if (Access::whole) return right;
+    return select(access.x() < splat(target.width - 2 * pair - 1), right, pixels[2 * pair].c[c]);
+}
+
+template <class Access>
+FP_FN F pair_sum(const Access& access, const Surface& target, const Pixel* pixels, int pair,
+                 int c) {
+    return pixels[2 * pair].c[c] + right_of_pair(access, target, pixels, pair, c);
+}
+
+struct WritePackedYuv {
+    template <class Access>
+    FP_FN static void write(const Access& access, const Pass& pass, const Surface& target, int y,
+                            const Pixel* pixels, const Pixel* /*below*/) {
+        F samples[Access::run * 2];
+        const bool luma_first = pass.target.luma_byte == 0;
+        FP_UNROLL
+        for (int i = 0; i < Access::run; ++i) {
+            const F luma =
+                i % 2 == 0 ? pixels[i].c[0] : right_of_pair(access, target, pixels, i / 2, 0);
+            const F chroma = pair_sum(access, target, pixels, i / 2, 1 + i % 2) * splat(0.5F);
+            samples[2 * i] = luma_first ? luma : chroma;
+            samples[2 * i + 1] = luma_first ? chroma : luma;
+        }
+        store_samples<SampleType::u8>(access, pass, row_of(target, 0, y, pairs_in(target) * 4),
+                                      samples);
+    }
+};
+
+/// A luma plane, and half-width chroma in one interleaved plane or two.
+template <int ChromaPlanes>
+struct WritePlanarYuv {
+    template <class Access>
+    FP_FN static void write(const Access& access, const Pass& pass, const Surface& target, int y,
+                            const Pixel* pixels, const Pixel* below) {
+        write_plane<SampleType::u8>(access, pass, target, 0, y, pixels);
+        const int shift = pass.target.chroma_shift_y;
+        if ((y & shift) != 0) return;
+
+        constexpr int site_bytes = 2 / ChromaPlanes;
+        FP_UNROLL
+        for (int plane = 0; plane < ChromaPlanes; ++plane) {
+            F samples[Access::run / ChromaPlanes];
+            FP_UNROLL
+            for (int i = 0; i < Access::run / ChromaPlanes; ++i) {
+                const int c = 1 + plane + i % site_bytes;
+                const F upper = pair_sum(access, target, pixels, i / site_bytes, c);
+                const F lower =
+                    shift == 0 ? upper : pair_sum(access, target, below, i / site_bytes, c);
+                samples[i] = (upper + lower) * splat(0.25F);
+            }
+            const Row row = row_of(target, 1 + plane, y >> shift, pairs_in(target) * site_bytes);
+            store_samples<SampleType::u8>(access, pass, row, samples);
+        }
+    }
+};
+
+struct WriteBayer {
+    template <class Access>
+    FP_FN static void write(const Access& access, const Pass& pass, const Surface& target, int y,
+                            const Pixel* pixels, const Pixel* /*below*/) {
+        const bool red_row = (y & 1) == pass.target.red_y;
+        F samples[Access::run];
+        FP_UNROLL
+        for (int i = 0; i < Access::run; ++i) {
+            const bool red_column = i % 2 == pass.target.red_x;
+            const F red_or_blue = red_row ? pixels[i].c[0] : pixels[i].c[2];
+            samples[i] = red_row == red_column ? red_or_blue : pixels[i].c[1];
+        }
+        store_samples<SampleType::u8>(access, pass, row_of(target, 0, y, target.width), samples);
+    }
+};

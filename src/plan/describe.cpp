@@ -1,0 +1,130 @@
+#include "plan/describe.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+
+#include "format/table.hpp"
+#include "plan/call.hpp"
+#include "text/message.hpp"
+
+namespace framepass {
+namespace {
+
+std::string numbers(const float* first, int count) {
+    std::vector<std::string> texts;
+    for (const float number : std::span(first, count)) {
+        std::array<char, 32> digits{};
+        const auto written = std::to_chars(digits.data(), digits.data() + digits.size(),
+                                           number + 0.0F, std::chars_format::general, 5);
+        texts.emplace_back(digits.data(), written.ptr);
+    }
+    return count == 1 ? texts[0] : concat("[", join(texts, " "), "]");
+}
+
+class PassPrinter {
+public:
+    PassPrinter(const Call& call, std::size_t index)
+        : plan_(call.plan()),
+          planned_(plan_.passes[index]),
+          frame_(call.frames(index)[0]),
+          values_(call.values()) {}
+
+    [[nodiscard]] std::vector<std::string> lines() const {
+        const Pass& pass = planned_.pass;
+        std::vector<std::string> result{
+            concat("read ", buffer(planned_.source, pass.source), " ", size_of(frame_.source))};
+        if (pass.stencil != Stencil::none) {
+            result.emplace_back(pass.stencil == Stencil::bilinear ? "demosaic bilinear"
+                                                                  : "demosaic malvar");
+        }
+        for (int i = 0; i < pass.ops_before; ++i) result.push_back(op(pass.ops[i]));
+        for (int i = 0; i < pass.step_count; ++i) result.push_back(step(pass.steps[i]));
+        if (pass.step_count > 1) result.emplace_back("as one bilinear sample");
+        for (int i = pass.ops_before; i < pass.op_count; ++i) result.push_back(op(pass.ops[i]));
+        if (pass.sampler == Sampler::lookup) result.emplace_back("as a table of 256 bytes");
+        result.push_back(
+            pass.meters ? concat("meter ", pass.meter, pass.fourth_out ? ", without the fill" : "")
+                        : concat("write ", buffer(planned_.target, pass.target), " ",
+                                 size_of(frame_.target)));
+        return result;
+    }
+
+private:
+    template <class T>
+    [[nodiscard]] T value(std::uint32_t offset) const {
+        T result;
+        std::memcpy(&result, &values_[offset], sizeof result);
+        return result;
+    }
+
+    [[nodiscard]] std::string buffer(Buffer which, const Layout& layout) const {
+        if (which == Buffer::input) return plan_.input.to_string();
+        if (which == Buffer::output) return plan_.output.to_string();
+        return concat("scratch ", facts_of(layout.packing).name);
+    }
+
+    [[nodiscard]] std::string op(const Op& op) const {
+        const int channels = op.color ? 3 : 1;
+        switch (op.kind) {
+            case OpKind::scale:
+                return concat("scale ", numbers(op.k, channels), " + ",
+                              numbers(op.k + 3, channels));
+            case OpKind::matrix:
+                return concat(
+                    "matrix ", numbers(op.k, 4),
+                    op.color ? concat(" ", numbers(op.k + 4, 4), " ", numbers(op.k + 8, 4)) : "");
+            case OpKind::clamp:
+                return concat("clamp ", numbers(op.k, channels), " to ",
+                              numbers(op.k + 3, channels));
+            case OpKind::reverse: return "reverse the channels";
+            case OpKind::spread: return "spread grey to three channels";
+            case OpKind::power: return concat("power ", value<float>(op.value));
+            case OpKind::tone:
+                return concat("tone curve from meter ", op.meter, ", gain up to ",
+                              value<float>(op.value));
+            case OpKind::paint: break;
+        }
+        return "paint boxes";
+    }
+
+    [[nodiscard]] std::string step(const Step& step) const {
+        const std::string fill =
+            concat(", fill ", numbers(step.fill, planned_.pass.color_before ? 3 : 1));
+        if (step.kind == StepKind::lens) {
+            const bool fisheye = (value<Lens>(step.value).flags & Lens::fisheye) != 0;
+            return concat("lens ", fisheye ? "fisheye" : "pinhole", fill);
+        }
+        const auto [x, y] = value<Axes>(step.value);
+        const std::size_t index =
+            std::ranges::find(plan_.geometry_offsets, step.value) - plan_.geometry_offsets.begin();
+        return concat("resize ", Size{x.source, y.source}, " to ", Size{x.picture, y.picture},
+                      planned_.pass.sampler == Sampler::separable
+                          ? concat(" with ", Size{x.taps, y.taps}, " taps")
+                          : "",
+                      plan_.program.geometry[index].shows_fill()
+                          ? concat(", at ", x.before, ",", y.before, fill)
+                          : "");
+    }
+
+    const Plan& plan_;
+    const PlannedPass& planned_;
+    const Frame& frame_;
+    std::span<const std::byte> values_;
+};
+
+}  // namespace
+
+std::string describe(const Plan& plan, Size input_size) {
+    Call call(plan);
+    call.bind_largest(input_size, {.detections = 0});
+    std::string text;
+    for (std::size_t index = 0; index < plan.passes.size(); ++index) {
+        text += concat("pass ", index + 1, "\n  ", join(PassPrinter(call, index).lines(), "\n  "),
+                       "\n");
+    }
+    return text;
+}
+
+}  // namespace framepass

@@ -1,0 +1,165 @@
+// What a back end runs: plain data, the same for the CPU and for CUDA, where it is passed by value.
+//
+//     read -> demosaic -> point ops -> one resample -> point ops -> write or meter
+//
+// A `Pass` is structure, fixed when the pipeline is made. A `Frame` and the values that it points
+// to belong to one item of one call. Pixels travel as float32 "registers", in whatever units and
+// channel order save work; the planner has folded those into the constants.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "format/layout.hpp"
+
+namespace framepass {
+
+inline constexpr int max_ops = 12;
+inline constexpr int max_steps = 6;
+
+enum class OpKind : std::uint8_t {
+    scale,    // x * k[c] + k[3 + c]
+    matrix,   // channel c is k[4c .. 4c + 3] . (x0, x1, x2, 1)
+    clamp,    // to k[c] .. k[3 + c]; NaN gives the lower bound
+    reverse,  // exchanges the first and last channels
+    spread,   // copies the first channel to the others
+    power,    // x ^ values[value], with x held to 0 .. k[0]
+    tone,     // the enhance curve from meter `meter`; k[0] is 1 over white
+    paint,    // the frame's boxes; if k[2] is set, painted pixels are first held to k[0] .. k[1]
+};
+
+struct Op {
+    OpKind kind = OpKind::scale;
+    bool color = true;  // acts on three channels, not one
+    std::uint8_t meter = 0;
+    std::uint32_t value = 0;  // byte offset in the item's values
+    float k[12] = {};
+};
+
+enum class StepKind : std::uint8_t { scaling, lens };
+
+/// One step of geometry. Its numbers depend on the frame's size, so they lie among the values.
+struct Step {
+    StepKind kind = StepKind::scaling;
+    std::uint32_t value = 0;  // byte offset of its Axes or Lens
+    float fill[4] = {};
+};
+
+enum class Sampler : std::uint8_t {
+    direct,     // each pixel comes from the same position
+    lookup,     // direct, with ops that map each byte to a byte: a table of their results
+    separable,  // one scaling step
+    warp,       // a bilinear sample through all the steps
+};
+
+enum class Stencil : std::uint8_t { none, bilinear, malvar };
+
+struct Pass {
+    Layout source;
+    Layout target;
+    Stencil stencil = Stencil::none;
+    Sampler sampler = Sampler::direct;
+    bool meters = false;     // gathers statistics instead of writing
+    std::uint8_t meter = 0;  // which of the item's meters
+    std::uint8_t op_count = 0;
+    std::uint8_t ops_before = 0;  // how many come before the resample; 0 without one
+    std::uint8_t step_count = 0;  // from the source toward the output
+
+    bool one_table = false;    // lookup: the colour channels share a table; alpha is copied
+    bool color_before = true;  // three channels at the resample, not one
+    bool color_after = true;   // and at the end
+    // The fourth channel is alpha or, on its way to a meter, the share of a pixel that is not fill.
+    bool fourth_in = false;
+    bool fourth_out = false;
+    float alpha_scale = 1;   // to the target's units; without `fourth_out`, the alpha to write
+    float meter_scale = 1;   // 1 over white
+    bool scrub_in = false;   // a float NaN reads as 0
+    bool scrub_out = false;  // and is written as 0
+
+    Op ops[max_ops];
+    Step steps[max_steps];
+};
+
+/// A frame's planes. Sources are never written through.
+struct Surface {
+    std::uint8_t* data[3];
+    std::int32_t stride[3];
+    std::int32_t width;
+    std::int32_t height;
+};
+
+/// One item's part in one pass.
+struct alignas(16) Frame {
+    Surface source;
+    Surface target;        // for a meter, only the size
+    std::uint32_t values;  // byte offset in the call's values
+    std::uint32_t first_box;
+    std::uint32_t box_count;
+    std::uint32_t sparse;  // in place and only painting: pixels outside the boxes may be left alone
+};
+
+enum class TapRule : std::int32_t { nearest, nearest_exact, linear, triangle };
+
+/// One axis of a scaling, in pixels.
+struct Axis {
+    std::uint64_t half_step;  // source / picture / 2, rounded up, with 40 fractional bits
+    std::int32_t source;
+    std::int32_t picture;  // the output without its padding
+    std::int32_t before;   // padding
+    std::int32_t taps;
+    TapRule rule;
+    float ratio;  // source / picture
+
+    friend bool operator==(const Axis&, const Axis&) = default;
+};
+
+struct alignas(16) Axes {
+    Axis x;
+    Axis y;
+};
+
+/// A lens for frames of one size. The flags skip terms that are zero.
+struct alignas(16) Lens {
+    enum Flag : std::uint32_t { projective = 1, rational = 2, prism = 4, tilted = 8, fisheye = 16 };
+
+    float to_ray[9];  // from an output pixel
+    float fold;       // the largest squared radius that the model maps one to one
+    std::uint32_t flags;
+    float focal[2];
+    float center[2];
+    float last[2];  // the source's last column and row
+    float k[12];    // k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4, or a fisheye's k1 k2 k3 k4
+    float tilt[9];
+};
+
+/// Columns left .. right - 1 of rows top .. bottom - 1.
+struct alignas(8) Rectangle {
+    std::uint16_t left;
+    std::uint16_t top;
+    std::uint16_t right;
+    std::uint16_t bottom;
+};
+
+/// A detection, clipped to the frame. The outline is `outer` without `inner`.
+struct alignas(16) Box {
+    Rectangle outer;
+    Rectangle inner;
+    float color[3];
+    std::uint16_t fill_opacity;  // 65535 is opaque
+    std::uint16_t line_opacity;
+};
+
+/// A frame's statistics. All are integers, so the order of adding them up does not matter.
+struct Totals {
+    long long log_sum;  // of log2(V + 0.001), with 16 fractional bits
+    unsigned count;
+    int brightest;  // the bits of the largest V, which sort as integers do
+};
+
+/// The enhance curve of one frame: V' = log2(1 + V / A) / log2(1 + M / A).
+struct alignas(8) ToneCurve {
+    float inverse_average;  // 1 / A
+    float slope;            // 1 / (A log2(1 + M / A))
+};
+
+}  // namespace framepass

@@ -1,0 +1,125 @@
+#include "plan/program.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "plan/pass.hpp"
+#include "text/message.hpp"
+
+namespace framepass {
+namespace {
+
+bool is_scaling(const Geometry& geometry) { return std::holds_alternative<Scaling>(geometry.step); }
+
+// Lenses and plain-linear scalings are bilinear samples, whose coordinates compose.
+bool is_bilinear(const Geometry& geometry) {
+    const auto* scaling = std::get_if<Scaling>(&geometry.step);
+    return !scaling || (scaling->filter == Filter::linear && !scaling->antialias);
+}
+
+}  // namespace
+
+std::string LiveValue::name() const {
+    return concat(stage, occurrence > 0 ? concat("[", occurrence, "]") : "", ".", parameter);
+}
+
+ProgramBuilder::ProgramBuilder(const Format& input, bool gray_output)
+    : bayer_input_(input.kind() == FormatKind::bayer), gray_output_(gray_output) {
+    program_.channels = input.kind() == FormatKind::gray ? 1 : 3;
+}
+
+void ProgramBuilder::begin_stage(std::string_view name) { stages_.emplace_back(name); }
+
+void ProgramBuilder::demosaic(DemosaicMethod method) {
+    if (!bayer_input_) refuse("the input is not a Bayer format");
+    if (stages_.size() > 1) refuse("the frame is already RGB here; put demosaic first, once");
+    program_.demosaic = method;
+}
+
+void ProgramBuilder::mix(const Affine& map) {
+    add(Mix{map});
+    program_.channels = map.outputs;
+}
+
+void ProgramBuilder::add(const Primitive& primitive) {
+    program_.primitives.push_back(primitive);
+    sample_is_open_ = false;
+}
+
+void ProgramBuilder::allow_color() {
+    if (channels() == 3 || gray_output_) return;
+    // Spreading commutes with sampling, so it goes before a sample that is still open.
+    auto& primitives = program_.primitives;
+    primitives.insert(primitives.end() - (sample_is_open_ ? 1 : 0), Mix{Affine::spread()});
+    program_.channels = 3;
+}
+
+Vector3 ProgramBuilder::in_channels(const Vector3& rgb) const {
+    if (channels() == 3) return rgb;
+    const double luma = Affine::luma()(rgb)[0];
+    return {luma, luma, luma};
+}
+
+void ProgramBuilder::scale(const Scaling& scaling, const Vector3& fill) {
+    add_geometry({scaling, fill});
+}
+
+void ProgramBuilder::look_through(const Optics& optics, Size calibrated_size, const Vector3& fill) {
+    add_live("camera", LiveValue::Kind::camera, program_.lenses.size());
+    add_geometry({LensStep{static_cast<int>(program_.lenses.size()), calibrated_size}, fill});
+    program_.lenses.push_back(optics);
+}
+
+void ProgramBuilder::add_geometry(Geometry geometry) {
+    if (geometry.fill[0] != geometry.fill[1] || geometry.fill[0] != geometry.fill[2]) allow_color();
+    geometry.fill = in_channels(geometry.fill);
+
+    bool joins = sample_is_open_ && is_bilinear(geometry);
+    if (joins && is_scaling(geometry)) {
+        const int count = std::get<Resample>(program_.primitives.back()).count;
+        joins = std::ranges::none_of(std::span(program_.geometry).last(count), is_scaling);
+    }
+    if (!joins) {
+        add(Resample{.first = static_cast<int>(program_.geometry.size()), .count = 1});
+    } else if (++std::get<Resample>(program_.primitives.back()).count > max_steps) {
+        refuse("at most ", max_steps, " lenses and resizes can follow each other");
+    }
+    sample_is_open_ = is_bilinear(geometry);
+    program_.geometry.push_back(geometry);
+}
+
+void ProgramBuilder::paint(OverlayStyle style, std::vector<Detection> detections) {
+    allow_color();
+    for (OverlayStyle::Color& color : style.colors) color.value = in_channels(color.value);
+    add_live("detections", LiveValue::Kind::detections, program_.overlays.size());
+    add(Paint{static_cast<int>(program_.overlays.size())});
+    program_.overlays.push_back(std::move(style));
+    program_.detections.push_back(std::move(detections));
+}
+
+int ProgramBuilder::live_number(std::string_view parameter, double value, void (*check)(double)) {
+    check(value);
+    add_live(parameter, LiveValue::Kind::number, program_.numbers.size(), check);
+    program_.numbers.push_back(static_cast<float>(value));
+    return program_.live.back().index;
+}
+
+int ProgramBuilder::live_flag(std::string_view parameter, bool value) {
+    add_live(parameter, LiveValue::Kind::flag, program_.numbers.size());
+    program_.numbers.push_back(value ? 1.0F : 0.0F);
+    return program_.live.back().index;
+}
+
+void ProgramBuilder::add_live(std::string_view parameter, LiveValue::Kind kind, std::size_t index,
+                              void (*check)(double)) {
+    const auto occurrence = std::ranges::count(stages_, stages_.back()) - 1;
+    program_.live.push_back({stages_.back(), static_cast<int>(occurrence), std::string(parameter),
+                             kind, static_cast<int>(index), check});
+}
+
+Program ProgramBuilder::finish() && {
+    if (bayer_input_ && !program_.demosaic) program_.demosaic = Demosaic{}.method;
+    return std::move(program_);
+}
+
+}  // namespace framepass

@@ -1,0 +1,87 @@
+// A chain of stages, lowered to primitives. It knows no frame size and no device.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framepass/detection.hpp"
+#include "plan/optics.hpp"
+#include "plan/primitive.hpp"
+
+namespace framepass {
+
+/// A parameter that a call may change. Nothing in a plan depends on its value.
+struct LiveValue {
+    enum class Kind { number, flag, detections, camera };
+
+    std::string stage;
+    int occurrence = 0;  // of that stage in the pipeline
+    std::string parameter;
+    Kind kind = Kind::number;
+    int index = 0;                    // among the program's numbers, overlays or lenses
+    void (*check)(double) = nullptr;  // for a number: throws if it is not allowed
+
+    [[nodiscard]] std::string name() const;
+};
+
+struct Program {
+    std::optional<DemosaicMethod> demosaic;
+    std::vector<Primitive> primitives;
+    std::vector<Geometry> geometry;
+    std::vector<OverlayStyle> overlays;
+    int channels = 3;         // after the last primitive, alpha aside
+    bool normalized = false;  // values no longer run from 0 to 1
+    bool for_network = false;
+
+    // The live values, and what they are when a call does not change them.
+    std::vector<LiveValue> live;
+    std::vector<float> numbers;
+    std::vector<Optics> lenses;
+    std::vector<std::vector<Detection>> detections;
+};
+
+/// What a stage's `lower` adds its primitives through.
+class ProgramBuilder {
+public:
+    /// With `gray_output`, colours drawn on a grey frame become their luma instead of making it
+    /// RGB.
+    ProgramBuilder(const Format& input, bool gray_output);
+
+    /// Names the stage that the next live values belong to.
+    void begin_stage(std::string_view name);
+
+    [[nodiscard]] int channels() const { return program_.channels; }
+
+    void demosaic(DemosaicMethod method);
+    void mix(const Affine& map);
+    void add(const Primitive& primitive);
+    void scale(const Scaling& scaling, const Vector3& fill = {});
+    void look_through(const Optics& optics, Size calibrated_size, const Vector3& fill);
+    void paint(OverlayStyle style, std::vector<Detection> detections);
+
+    /// Makes a grey frame RGB, unless the output is grey anyway.
+    void allow_color();
+    void mark_normalized() { program_.normalized = program_.for_network = true; }
+    void mark_for_network() { program_.for_network = true; }
+
+    /// Each returns the value's place among the program's numbers.
+    int live_number(std::string_view parameter, double value, void (*check)(double));
+    int live_flag(std::string_view parameter, bool value);
+
+    Program finish() &&;
+
+private:
+    void add_geometry(Geometry geometry);
+    void add_live(std::string_view parameter, LiveValue::Kind kind, std::size_t index,
+                  void (*check)(double) = nullptr);
+    [[nodiscard]] Vector3 in_channels(const Vector3& rgb) const;
+
+    Program program_;
+    std::vector<std::string> stages_;
+    bool bayer_input_;
+    bool gray_output_;
+    bool sample_is_open_ = false;  // the last stage resampled, and the next may join its sample
+};
+
+}  // namespace framepass

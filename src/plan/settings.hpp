@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "framepass/value.hpp"
+#include "plan/program.hpp"
+
+namespace framepass {
+
+/// A program's live values, as they stand for one item. Reusing one allocates nothing.
+struct Settings {
+    std::vector<float> numbers;
+    std::vector<Optics> lenses;
+    std::vector<std::span<const Detection>> detections;
+
+    void reset(const Program& program);
+    void apply(const Program& program, Values values);
+};
+
+std::vector<std::string> live_value_names(const Program& program);
+
+/// The size after the program's geometry.
+Size output_size_of(const Program& program, Size input);
+
+/// Works out the Axes or Lens of one step into `bytes`, and returns the size after it.
+Size bind_geometry(const Geometry& geometry, const Settings& settings, Size source,
+                   std::byte* bytes);
+
+}  // namespace framepass

@@ -1,0 +1,37 @@
+// Parameters that hold one value for all channels, or one for each.
+#pragma once
+
+#include <cmath>
+#include <span>
+#include <string_view>
+
+#include "plan/affine.hpp"
+#include "text/message.hpp"
+
+namespace framepass {
+
+inline Vector3 per_channel(std::string_view name, std::span<const double> values) {
+    if (values.size() != 1 && values.size() != 3) {
+        refuse(name, " needs one value or three, not ", values.size());
+    }
+    for (const double value : values) {
+        if (!std::isfinite(value)) refuse(name, " must be finite, not ", value);
+    }
+    return {values.front(), values[values.size() / 2], values.back()};
+}
+
+/// From the 0 to 255 scale to the 0 to 1 scale.
+inline double unit_level(std::string_view name, double level) {
+    if (std::isnan(level) || level < 0 || level > 255) {
+        refuse(name, " must lie between 0 and 255, not ", level);
+    }
+    return level / 255;
+}
+
+inline Vector3 unit_color(std::string_view name, std::span<const double> levels) {
+    Vector3 color = per_channel(name, levels);
+    for (double& level : color) level = unit_level(name, level);
+    return color;
+}
+
+}  // namespace framepass

@@ -1,0 +1,15 @@
+#include "stage/stage.hpp"
+
+namespace framepass {
+
+std::vector<std::string> names_of(DemosaicMethod /*tag*/) { return {"bilinear", "malvar"}; }
+
+Declaration declare(Demosaic& stage) {
+    return {"demosaic",
+            "Bayer to RGB. A Bayer pipeline without one gets it before its first stage.",
+            {parameter("method", stage.method, "malvar is sharper; bilinear is faster.")}};
+}
+
+void lower(const Demosaic& stage, ProgramBuilder& builder) { builder.demosaic(stage.method); }
+
+}  // namespace framepass

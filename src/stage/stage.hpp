@@ -1,0 +1,43 @@
+// Each stage has a file with two functions: `declare` names its parameters, and `lower` checks them
+// and adds its primitives.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "framepass/stages.hpp"
+#include "plan/program.hpp"
+#include "text/declaration.hpp"
+
+namespace framepass {
+
+Declaration declare(Demosaic& stage);
+Declaration declare(Enhance& stage);
+Declaration declare(Gamma& stage);
+Declaration declare(Gray& stage);
+Declaration declare(Normalize& stage);
+Declaration declare(Resize& stage);
+Declaration declare(Letterbox& stage);
+Declaration declare(Undistort& stage);
+Declaration declare(Overlay& stage);
+Declaration declare(Recipe& stage);
+
+void lower(const Demosaic& stage, ProgramBuilder& builder);
+void lower(const Enhance& stage, ProgramBuilder& builder);
+void lower(const Gamma& stage, ProgramBuilder& builder);
+void lower(const Gray& stage, ProgramBuilder& builder);
+void lower(const Normalize& stage, ProgramBuilder& builder);
+void lower(const Resize& stage, ProgramBuilder& builder);
+void lower(const Letterbox& stage, ProgramBuilder& builder);
+void lower(const Undistort& stage, ProgramBuilder& builder);
+void lower(const Overlay& stage, ProgramBuilder& builder);
+void lower(const Recipe& stage, ProgramBuilder& builder);
+
+std::vector<std::string> names_of(DemosaicMethod tag);
+std::vector<std::string> names_of(Filter tag);
+std::vector<std::string> names_of(LensModel tag);
+std::vector<std::string> names_of(RecipeName tag);
+
+Program lower_stages(const Format& input, std::span<const Stage> stages, bool gray_output);
+
+}  // namespace framepass
