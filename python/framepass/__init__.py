@@ -1,0 +1,22 @@
+"""Camera frames to display images and network tensors, in one pass over memory.
+
+    pre = framepass.Pipeline("nv12(bt709)", "letterbox(640x640)", "chw_f16")
+    tensor = pre(frame)  # a NumPy, PyTorch or CuPy array
+
+Each stage is also a function here, such as `letterbox((640, 640))`; `stages()` lists them.
+"""
+
+from . import _core
+from ._camera import Camera as Camera
+from ._core import FormatInfo as FormatInfo
+from ._core import ParameterInfo as ParameterInfo
+from ._core import StageInfo as StageInfo
+from ._core import devices as devices
+from ._core import formats as formats
+from ._core import stages as stages
+from ._pipeline import Pipeline as Pipeline
+from ._stages import *  # noqa: F403 - the names come from the stage catalog
+from ._text import Stage as Stage
+from ._view import View as View
+
+__version__ = _core.version()

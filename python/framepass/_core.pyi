@@ -1,0 +1,148 @@
+import enum
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeAlias, TypeVar, overload, type_check_only
+
+from numpy.typing import ArrayLike
+
+@type_check_only
+class _Array(Protocol):
+    def __dlpack_device__(self) -> Any: ...
+
+_Kind = TypeVar("_Kind", bound=_Array)
+_Out = TypeVar("_Out")
+_Value: TypeAlias = bool | float | Camera | ArrayLike
+_Values: TypeAlias = dict[str, Any] | list[dict[str, Any]] | None
+
+class ParameterInfo:
+    @property
+    def name(self) -> str: ...
+    @property
+    def type(self) -> str: ...
+    @property
+    def default(self) -> str: ...
+    @property
+    def help(self) -> str: ...
+    @property
+    def required(self) -> bool: ...
+
+class StageInfo:
+    @property
+    def name(self) -> str: ...
+    @property
+    def summary(self) -> str: ...
+    @property
+    def parameters(self) -> list[ParameterInfo]: ...
+
+class FormatInfo:
+    @property
+    def name(self) -> str: ...
+    @property
+    def summary(self) -> str: ...
+    @property
+    def readable(self) -> bool: ...
+    @property
+    def parameters(self) -> list[ParameterInfo]: ...
+
+def stages() -> list[StageInfo]: ...
+def formats() -> list[FormatInfo]: ...
+def devices() -> dict[str, str]: ...
+def version() -> str: ...
+def canonical_stages(text: str, /) -> str: ...
+
+class LensModel(enum.Enum):
+    pinhole = 0
+    fisheye = 1
+
+class Camera:
+    def __init__(
+        self,
+        matrix: Sequence[float],
+        distortion: Sequence[float],
+        model: LensModel | None,
+        rectification: Sequence[float],
+        projection: Sequence[float],
+        size: tuple[int, int],
+        /,
+    ) -> None: ...
+    @property
+    def matrix(self) -> list[float]: ...
+    @property
+    def distortion(self) -> list[float]: ...
+    @property
+    def rectification(self) -> list[float]: ...
+    @property
+    def projection(self) -> list[float]: ...
+    @property
+    def _model(self) -> LensModel | None: ...
+    @property
+    def _size(self) -> tuple[int, int]: ...
+
+def read_calibration(path: str, model: LensModel | None, /) -> Camera: ...
+
+class View:
+    def __init__(
+        self, data: Any, size: tuple[int, int], strides: Sequence[int], offsets: Sequence[int], /
+    ) -> None: ...
+    @property
+    def data(self) -> Any: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
+
+class Pipeline:
+    def __init__(
+        self, input: str, stages: str, output: str | None, device: str, threads: int
+    ) -> None: ...
+    @overload
+    def __call__(
+        self,
+        frames: _Kind,
+        out: None = None,
+        *,
+        values: _Values = None,
+        frame_number: int | list[int] | None = None,
+        **shared_values: _Value,
+    ) -> _Kind: ...
+    @overload
+    def __call__(
+        self,
+        frames: object,
+        out: None = None,
+        *,
+        values: _Values = None,
+        frame_number: int | list[int] | None = None,
+        **shared_values: _Value,
+    ) -> Any: ...
+    @overload
+    def __call__(
+        self,
+        frames: object,
+        out: _Out,
+        *,
+        values: _Values = None,
+        frame_number: int | list[int] | None = None,
+        **shared_values: _Value,
+    ) -> _Out: ...
+    def prepare(
+        self,
+        size: tuple[int, int],
+        *,
+        batch: int = ...,
+        detections: int = ...,
+        frames_in_flight: int = ...,
+        streams: int = ...,
+    ) -> None: ...
+    def output_size(self, size: tuple[int, int]) -> tuple[int, int]: ...
+    def describe(self, size: tuple[int, int]) -> str: ...
+    def live_values(self) -> list[str]: ...
+    @property
+    def input_format(self) -> str: ...
+    @property
+    def output_format(self) -> str: ...
+    @property
+    def stages(self) -> str: ...
+    @property
+    def device(self) -> str: ...
+    @property
+    def threads(self) -> int: ...
+    @property
+    def _notes(self) -> list[str]: ...

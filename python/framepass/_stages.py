@@ -1,0 +1,68 @@
+"""A function for each stage in the catalog. tools/write_stage_stub.py writes this module's stub."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from . import _core
+from ._camera import Camera, stage_arguments
+from ._text import Stage, spell
+
+
+def _default(parameter: _core.ParameterInfo) -> Any:
+    if parameter.required:
+        return inspect.Parameter.empty
+    words = {"": None, "true": True, "false": False}
+    if parameter.default in words:
+        return words[parameter.default]
+    try:
+        return ast.literal_eval(parameter.default)
+    except (SyntaxError, ValueError):
+        return parameter.default
+
+
+def _signature(info: _core.StageInfo) -> inspect.Signature:
+    parameters = []
+    keyword_only = seen_optional = False
+    for parameter in info.parameters:
+        keyword_only |= parameter.required and seen_optional
+        seen_optional |= not parameter.required
+        kinds = inspect.Parameter
+        kind = kinds.KEYWORD_ONLY if keyword_only else kinds.POSITIONAL_OR_KEYWORD
+        parameters.append(inspect.Parameter(parameter.name, kind, default=_default(parameter)))
+    return inspect.Signature(parameters)
+
+
+def _docstring(info: _core.StageInfo) -> str:
+    lines = [f"{each.name} ({each.type}): {each.help}" for each in info.parameters]
+    return "\n".join([info.summary, "", *lines]).strip()
+
+
+def _function(info: _core.StageInfo) -> Callable[..., Stage]:
+    signature = _signature(info)
+
+    def stage(*positional: Any, **named: Any) -> Stage:
+        try:
+            given = signature.bind(*positional, **named).arguments
+        except TypeError as error:
+            raise TypeError(f"{info.name}{signature}: {error}") from None
+        arguments = {}
+        for name, value in given.items():
+            if isinstance(value, Camera):
+                arguments.update(stage_arguments(value))
+            elif value is not None:
+                arguments[name] = value
+        text = ", ".join(f"{name}={spell(value)}" for name, value in arguments.items())
+        return Stage(f"{info.name}({text})")
+
+    stage.__name__ = stage.__qualname__ = info.name
+    stage.__module__ = "framepass"
+    stage.__doc__ = _docstring(info)
+    stage.__dict__["__signature__"] = signature
+    return stage
+
+
+_functions = {info.name: _function(info) for info in _core.stages()}
+globals().update(_functions)
+__all__ = list(_functions)

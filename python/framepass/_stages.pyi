@@ -1,0 +1,141 @@
+# Written by python/tools/write_stage_stub.py from the stage catalog. Do not edit.
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from ._camera import Camera
+from ._text import Stage
+
+__all__ = [
+    "demosaic",
+    "enhance",
+    "gamma",
+    "gray",
+    "letterbox",
+    "normalize",
+    "overlay",
+    "recipe",
+    "resize",
+    "undistort",
+]
+
+def demosaic(
+    method: Literal["bilinear", "malvar"] = "malvar",
+) -> Stage:
+    """Bayer to RGB. A Bayer pipeline without one gets it before its first stage.
+
+    method (bilinear|malvar): malvar is sharper; bilinear is faster.
+    """
+
+def enhance(
+    max_gain: float = 32,
+    enabled: bool = True,
+) -> Stage:
+    """Brightens a dark frame by a curve from its own statistics. Keeps hue; never clips.
+
+    max_gain (number): The most that a pixel is multiplied by.
+    enabled (true|false): false leaves the frame as it is.
+    """
+
+def gamma(
+    exponent: float,
+) -> Stage:
+    """Raises each channel to a power. Negative values give 0.
+
+    exponent (number): Below 1 brightens; above darkens.
+    """
+
+def gray(
+) -> Stage:
+    """One channel: 0.299 R + 0.587 G + 0.114 B.
+    """
+
+def normalize(
+    mean: ArrayLike,
+    std: ArrayLike,
+) -> Stage:
+    """(x - mean) / std, where x runs from 0 for black to 1 for white.
+
+    mean ([number,...]): One value, or one for each channel.
+    std ([number,...]): One value, or one for each channel.
+    """
+
+def resize(
+    size: tuple[int, int] | str,
+    filter: Literal["nearest", "nearest_exact", "linear"] = "linear",
+    antialias: bool = True,
+) -> Stage:
+    """Scales to a size. Antialiases by default, like torchvision and Pillow.
+
+    size (WxH): Width, then height.
+    filter (nearest|nearest_exact|linear): nearest is PyTorch's and OpenCV's; nearest_exact is
+        Pillow's.
+    antialias (true|false): false makes linear OpenCV's INTER_LINEAR.
+    """
+
+def letterbox(
+    size: tuple[int, int] | str,
+    fill: ArrayLike = 114,
+    antialias: bool = False,
+) -> Stage:
+    """Fits the frame into a size and pads the rest. Does not antialias, like YOLO.
+
+    size (WxH): Width, then height.
+    fill ([number,...]): The padding: one level or [r,g,b], 0 to 255.
+    antialias (true|false): true filters like resize.
+    """
+
+def undistort(
+    file: Camera | str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    model: Literal["pinhole", "fisheye"] | None = None,
+    calibrated_size: tuple[int, int] | str | None = None,
+    fill: ArrayLike = 0,
+    matrix: ArrayLike | None = None,
+    distortion: ArrayLike | None = None,
+    rectification: ArrayLike | None = None,
+    projection: ArrayLike | None = None,
+    camera_size: tuple[int, int] | str | None = None,
+) -> Stage:
+    """Removes lens distortion, and rectifies if the calibration has a rectification.
+
+    file ([path,...]): A ROS or OpenCV YAML calibration, or one for each input.
+    model (pinhole|fisheye): Needed for four coefficients that name no model.
+    calibrated_size (WxH): Frames are the picture calibrated at this size, scaled.
+    fill ([number,...]): Outside the frame: one level or [r,g,b], 0 to 255.
+    matrix ([number,...]): Without a file: K, 9 numbers.
+    distortion ([number,...]): Without a file: in OpenCV's order.
+    rectification ([number,...]): Without a file: R, 9 numbers.
+    projection ([number,...]): Without a file: P, 9 or 12 numbers.
+    camera_size (WxH): Without a file: the size that was calibrated.
+    """
+
+def overlay(
+    file: str | PathLike[str] | None = None,
+    opacity: float = 0.47,
+    line: int | None = None,
+    colors: ArrayLike | None = None,
+    fade: int = 15,
+    detections: ArrayLike | None = None,
+) -> Stage:
+    """Draws translucent boxes with outlines, coloured by class. Lost tracks fade.
+
+    file (path): A CSV file of detections.
+    opacity (number): Of the fill, from 0 to 1.
+    line (integer): The outline's width; auto follows the frame's size.
+    colors ([[number,...],...]): [r,g,b] or [r,g,b,a] for each class, 0 to 255.
+    fade (integer): The frames over which a lost track fades out.
+    detections ([[left,top,right,bottom,class,track,lost],...]): Without a file: the boxes.
+    """
+
+def recipe(
+    name: Literal["yolo", "homography"],
+    size: tuple[int, int] | str | None = None,
+) -> Stage:
+    """The preprocessing that a family of networks was trained with.
+
+    name (yolo|homography): yolo: letterbox(640x640). homography: resize(128x128, nearest) | gray |
+        normalize(0.5, 0.5), on a batch of two frames.
+    size (WxH): The network's input, if not the usual one.
+    """

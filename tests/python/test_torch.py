@@ -1,0 +1,59 @@
+"""PyTorch on the CPU."""
+
+import pytest
+from numpy.testing import assert_array_equal
+
+import framepass as fp
+
+torch = pytest.importorskip("torch")
+
+
+@pytest.mark.parametrize("output", ["rgb8", "gray16", "chw_f16", "hwc_f32"])
+def test_tensors_in_give_tensors_out(noise, output):
+    pipeline = fp.Pipeline("rgb8", "letterbox(8x8)", output, device=torch.device("cpu"))
+    frames = noise(2, 6, 9, 3)
+    result = pipeline(torch.from_numpy(frames)[:, 1:, 2:7])
+    assert type(result) is torch.Tensor
+    assert_array_equal(result.numpy(), pipeline(frames[:, 1:, 2:7]), strict=True)
+
+
+def test_numpy_into_a_slice_of_a_tensor(noise):
+    frame, batch = noise(4, 6, 3), torch.zeros(2, 3, 4, 6, dtype=torch.uint8)
+    fp.Pipeline("rgb8", "", "chw_u8")(frame, out=batch[1])
+    assert_array_equal(batch.permute(0, 2, 3, 1).numpy(), [frame * 0, frame])
+
+
+def test_tensors_without_the_c_exchange_api(noise):
+    class Older(torch.Tensor):
+        __dlpack_c_exchange_api__ = None
+
+    frame = noise(4, 9, 3)
+    result = fp.Pipeline("rgb8", "", "bgr8")(torch.from_numpy(frame)[1:, 2:].as_subclass(Older))
+    assert_array_equal(result.numpy(), frame[1:, 2:, ::-1])
+
+
+def test_values_may_be_tensors(noise):
+    pipeline = fp.Pipeline("rgb8", "gamma(1) | overlay")
+    frame, boxes = noise(9, 9, 3), [[1.0, 1, 7, 7, 3]]
+    result = pipeline(frame, gamma=torch.tensor(2), overlay=torch.tensor(boxes))
+    assert_array_equal(result, pipeline(frame, gamma=2, overlay=boxes))
+
+
+def test_tensors_that_are_not_plain_memory_are_refused():
+    pipeline = fp.Pipeline("gray32f")
+    with pytest.raises(ValueError, match="detach"):
+        pipeline(torch.zeros(4, 6, requires_grad=True))
+    with pytest.raises(TypeError, match="expected dtype float32, not bfloat16"):
+        pipeline(torch.zeros(4, 6, dtype=torch.bfloat16))
+    for tensor in (torch.zeros(4, 6, device="meta"), torch.zeros(4, 6).to_sparse()):
+        with pytest.raises(RuntimeError, match=r"meta|storage"):
+            pipeline(tensor)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded, use of fork:DeprecationWarning")
+def test_a_data_loaders_workers(noise):
+    pipeline = fp.Pipeline("rgb8", "letterbox(8x8)", "chw_f32")
+    frames = torch.from_numpy(noise(4, 6, 9, 3))
+    expected = pipeline(frames)
+    loader = torch.utils.data.DataLoader(frames, batch_size=2, num_workers=1, collate_fn=pipeline)
+    assert torch.equal(torch.cat(list(loader)), expected)
