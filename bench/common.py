@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -19,30 +19,37 @@ Call: TypeAlias = Callable[[], object]
 CACHE_MULTIPLE = 4  # rotating buffers add up to this many times the last cache
 
 
-def load_picture(path: Path | None) -> Array:
-    """Return a photograph as RGB, or without a path a scene of gradients, shapes and grain."""
+class Picture(NamedTuple):
+    """What jobs run on beside noise."""
+
+    kind: str  # "scene" or "photograph"
+    rgb: Array
+
+
+def load_picture(path: Path | None) -> Picture:
+    """Read a photograph, or without a path draw a scene of gradients, shapes and grain."""
     if path is not None:
         bgr = cv2.imread(str(path))
         if bgr is None:
             raise SystemExit(f"cannot read {path} as a picture")
-        return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+        return Picture("photograph", cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
     random = np.random.default_rng(1)
     scene = cv2.resize(random.uniform(30, 200, (4, 6, 3)), (960, 540))
     for x, y, radius in random.integers((0, 0, 8), (960, 540, 50), (60, 3)).tolist():
         cv2.circle(scene, (x, y), radius, random.uniform(15, 240, 3).tolist(), cv2.FILLED)
     grain = random.uniform(0, 5, scene.shape)
-    return np.asarray(cv2.GaussianBlur(scene, (0, 0), 0.8) + grain, np.uint8)
+    return Picture("scene", np.asarray(cv2.GaussianBlur(scene, (0, 0), 0.8) + grain, np.uint8))
 
 
-def make_frames(picture: Array, name: str, size: Size, exposure: float = 1) -> dict[str, Array]:
+def make_frames(picture: Picture, name: str, size: Size, exposure: float = 1) -> dict[str, Array]:
     """Return noise and the picture, mirrored over and over, as frames in the format `name`."""
     width, height = size
-    exposed = cv2.convertScaleAbs(picture, alpha=exposure)
+    exposed = cv2.convertScaleAbs(picture.rgb, alpha=exposure)
     tiled = np.pad(exposed, ((0, height), (0, width), (0, 0)), "symmetric")[:height, :width]
     frame = np.asarray(fp.Pipeline("rgb8", "", name)(tiled))
     darkest = 16 if "bt601" in name else 0  # OpenCV and its like read Y below 16 as 16
     noise = np.random.default_rng(2).integers(darkest, 256, frame.shape, np.uint8)
-    return {"noise": noise, "picture": frame}
+    return {"noise": noise, picture.kind: frame}
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ class Tolerance:
 
     levels: float | None = None  # the largest difference, of 255
     psnr: float = 0  # in dB, where the peer computes something slightly different
-    picture_only: bool = False  # where that leaves no likeness on noise
+    scene_only: bool = False  # where that leaves no likeness on noise
     border: int = 0  # pixels left out, where the peer treats edges differently
 
     def check(self, ours: Array, theirs: Array, content: str) -> tuple[bool, str]:
@@ -70,7 +77,8 @@ class Tolerance:
             levels = cv2.norm(ours, theirs, cv2.NORM_INF) * scale
             return levels <= self.levels, f"{levels:.3g} levels ({self.levels:g})"
         psnr = 10 * math.log10(255**2 * ours.size / squares) if squares else math.inf
-        if self.picture_only and content == "noise":
+        # A limit in dB holds only for known content.
+        if content == "photograph" or (self.scene_only and content == "noise"):
             return True, f"{psnr:.1f} dB (no limit)"
         return psnr >= self.psnr, f"{psnr:.1f} dB ({self.psnr:g})"
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import framepass as fp
-from bench.common import Array, Call, make_frames
+from bench.common import Array, Call, Picture, make_frames
 from bench.cpu.jobs import Job
 from bench.cpu.native import Native
 from bench.cpu.peers import Binder, Peer
@@ -94,7 +94,7 @@ class Bench:
     threads: int
     rounds: int
     native: Native
-    picture: Array
+    picture: Picture
     arena: Array  # the memory that frames rotate over
 
     def _slots(self, frame: Array, result: Array, in_place: bool) -> list[tuple[Array, Array]]:

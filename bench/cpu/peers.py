@@ -149,7 +149,7 @@ def letterbox(size: Size, side: int) -> list[Peer]:
         Peer(
             "OpenCV resizing in YUV, which halves the chroma",
             _direct(resize_first),
-            Tolerance(psnr=28, picture_only=True),
+            Tolerance(psnr=28, scene_only=True),
             tuned=True,
         ),
     ]

@@ -52,6 +52,8 @@ def _print_heading(bench: Bench, cache: int, picture: Path | None) -> None:
 
 
 def _verdict(job: Job, result: Result) -> str:
+    if median_ratio(result.floor.rotating, result.ours.rotating) > 2:
+        return "UNRELIABLE: the floor is slow, so the machine is busy"
     if result.peer.tuned:
         return "ahead" if result.ratio >= 1 else "behind"
     if result.ratio < job.must:

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.profiler import ProfilerActivity, profile
 
 import framepass as fp
-from bench.common import CACHE_MULTIPLE, Array, Size, make_frames, print_head, print_row
+from bench.common import CACHE_MULTIPLE, Array, Picture, Size, make_frames, print_head, print_row
 from bench.frameworks import peers
 from bench.frameworks.peers import SIDE, Contender, Peer
 
@@ -131,7 +131,7 @@ def _print_result(name: str, peer: Peer, results: list[Result]) -> bool:
     return agrees
 
 
-def compare(names: list[str], picture: Array) -> bool:
+def compare(names: list[str], picture: Picture) -> bool:
     """Print the table, and return whether each installed peer ran and agreed with us."""
     print(
         f"\nMicroseconds a call: events around {CALLS} calls on a stream, medians of {ROUNDS} "

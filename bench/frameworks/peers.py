@@ -160,7 +160,7 @@ def uyvy_peers() -> list[Peer]:
 
 def letterbox_peers() -> list[Peer]:
     """kornia-rs samples with no half-pixel offset, so its picture lies a source pixel off."""
-    shifted = Tolerance(psnr=20, picture_only=True)
+    shifted = Tolerance(psnr=25, scene_only=True)
     return [
         _compiled(torch_letterbox, one_kernel=False),
         _compiled(torch_letterbox, one_kernel=True),

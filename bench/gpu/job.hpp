@@ -25,7 +25,8 @@ struct Contender {
 struct Tolerance {
     /// The largest difference, in levels of 255.
     std::optional<double> levels{};
-    /// Where the filters differ: the least PSNR on the picture, in dB. Noise has none to speak of.
+    /// Where the filters differ: the least PSNR on the drawn scene, in dB. Noise has none to speak
+    /// of.
     std::optional<double> psnr{};
 };
 

@@ -20,7 +20,7 @@ namespace {
 
 struct Run {
     std::vector<Job> jobs;
-    Image picture;
+    Pictures pictures;
     std::string picture_name;
     int rounds;
 };
@@ -36,7 +36,7 @@ void measure_remaining(const Run& run, Progress& progress) {
     while (progress.started < run.jobs.size()) {
         const Job& job = run.jobs[progress.started++];
         try {
-            for (const Result& result : measure(job, run.picture, run.rounds)) {
+            for (const Result& result : measure(job, run.pictures, run.rounds)) {
                 if (!print_row(job, result)) progress.failed = true;
             }
         } catch (const std::exception& error) {
@@ -98,11 +98,13 @@ int run_command(int argc, char** argv) {
     std::erase_if(jobs, [&](const Job& job) {
         return !names.empty() && std::ranges::find(names, job.name) == names.end();
     });
-    const Run run{jobs, path.empty() ? draw_scene() : read_rgb8(path, parse_size(size)),
+    Pictures pictures{draw_scene(), {}};
+    if (!path.empty()) pictures.photograph = read_rgb8(path, parse_size(size));
+    const Run run{jobs, pictures,
                   path.empty() ? "a drawn scene" : std::filesystem::path(path).filename().string(),
                   rounds};
     if (profile_calls == 0) return measure_all(run);
-    for (const Job& job : jobs) run_ours(job, run.picture, profile_calls);
+    for (const Job& job : jobs) run_ours(job, run.pictures.timed(), profile_calls);
     return EXIT_SUCCESS;
 }
 

@@ -89,11 +89,11 @@ void swap_red_and_blue(Bytes& rgb) {
 }  // namespace
 
 bool Result::agrees_with_peer() const {
-    if (tolerance.levels) return std::max(on_noise.levels, on_picture.levels) <= *tolerance.levels;
-    return tolerance.psnr && on_picture.psnr >= *tolerance.psnr;
+    if (tolerance.levels) return largest_levels <= *tolerance.levels;
+    return tolerance.psnr && on_scene.psnr >= *tolerance.psnr;
 }
 
-std::vector<Result> measure(const Job& job, const Image& picture, int rounds) {
+std::vector<Result> measure(const Job& job, const Pictures& pictures, int rounds) {
     const Workload work(job);
     const std::vector<Peer> peers = job.make_peers(work);
     const Contender floor = work.floor();
@@ -103,8 +103,11 @@ std::vector<Result> measure(const Job& job, const Image& picture, int rounds) {
 
     Bytes ours;
     Bytes other;
-    for (const bool noise : {true, false}) {
-        const std::vector<Image> sources = source_frames(job, noise ? nullptr : &picture);
+    std::vector<const Image*> contents{nullptr, &pictures.scene};
+    if (pictures.photograph) contents.push_back(&*pictures.photograph);
+    for (const Image* picture : contents) {
+        const bool noise = picture == nullptr;
+        const std::vector<Image> sources = source_frames(job, picture);
         load(work.inputs, sources, work.inputs.count());
         std::vector<Contender> contenders{work.ours(), floor};
         fetch_output(job, sources, contenders[0].call, work.outputs, ours);
@@ -118,12 +121,15 @@ std::vector<Result> measure(const Job& job, const Image& picture, int rounds) {
                          other);
             if (peer.swaps_red_and_blue) swap_red_and_blue(other);
             Result& result = results[index];
-            (noise ? result.on_noise : result.on_picture) =
+            const Difference gap =
                 difference(ours, other, work.on_cpu.output_format().sample_type());
+            if (picture == &pictures.scene) result.on_scene = gap;
+            result.largest_levels = std::max(result.largest_levels, gap.levels);
             result.same_as_cpu = result.same_as_cpu && same_as_cpu;
             contenders.push_back(peer.contender);
         }
 
+        if (!noise && picture != &pictures.timed()) continue;
         const std::vector<Timing> timings = time_in_turn(work, contenders, rounds);
         for (std::size_t index = 0; index < peers.size(); ++index) {
             Result timed = results[index];

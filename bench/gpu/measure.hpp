@@ -1,6 +1,7 @@
 // Runs one job: checks its outputs, then times it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,10 @@ struct Result {
     std::string peer;
     bool tuned = false;
     Tolerance tolerance{};
-    Difference on_noise{};
-    Difference on_picture{};
-    bool same_as_cpu = true;  // our bytes on the GPU are our bytes on the CPU
-    std::string content{};    // "noise" or "picture": the one with the worse ratio, and its times
+    Difference on_scene{};
+    double largest_levels = 0;  // on any content
+    bool same_as_cpu = true;    // our bytes on the GPU are our bytes on the CPU
+    std::string content{};      // the one with the worse ratio, whose times follow
     Timing ours{};
     Timing theirs{};
     Timing floor{};
@@ -31,7 +32,16 @@ struct Result {
     [[nodiscard]] bool agrees_with_peer() const;
 };
 
-[[nodiscard]] std::vector<Result> measure(const Job& job, const Image& picture, int rounds);
+/// Limits in dB can be stated only for a known picture, so the scene is checked even when a
+/// photograph is timed in its place.
+struct Pictures {
+    Image scene;
+    std::optional<Image> photograph;
+
+    [[nodiscard]] const Image& timed() const { return photograph ? *photograph : scene; }
+};
+
+[[nodiscard]] std::vector<Result> measure(const Job& job, const Pictures& pictures, int rounds);
 
 /// Makes only framepass's calls, on the picture, for a profiler.
 void run_ours(const Job& job, const Image& picture, int calls);

@@ -154,7 +154,7 @@ std::vector<Peer> letterbox_peers(const Workload& work) {
     };
     // NPP documents where ResizeSqrPixel samples, but not where ResizeBatch does.
     return {{"NPP convert, resize, split, scale", {stepwise}, {.psnr = 30}},
-            {"NPP convert, ResizeBatch, one kernel", {batched}, {.psnr = 20}, true}};
+            {"NPP convert, ResizeBatch, one kernel", {batched}, {.psnr = 25}, true}};
 }
 
 std::vector<Peer> pair_peers(const Workload& work) {

@@ -6,6 +6,7 @@
 #include <iomanip>
 #include <iostream>
 #include <sstream>
+#include <tuple>
 
 namespace framepass::bench {
 namespace {
@@ -55,13 +56,10 @@ std::string verdict(const Targets& targets, const Result& result) {
 }
 
 std::string difference_text(const Result& result) {
-    const Tolerance& limit = result.tolerance;
-    if (limit.levels) {
-        return fixed(result.on_picture.levels, 2) + ", " + fixed(result.on_noise.levels, 2) +
-               " levels (" + fixed(*limit.levels, 2) + ")";
-    }
-    return fixed(result.on_picture.psnr, 1) + ", " + fixed(result.on_noise.psnr, 1) + " dB (" +
-           fixed(limit.psnr.value_or(0), 0) + ")";
+    const auto& [levels, psnr] = result.tolerance;
+    return fixed(result.largest_levels, 2, " levels") +
+           (levels ? " (" + fixed(*levels, 2) + "), " : ", ") +
+           fixed(result.on_scene.psnr, 1, " dB") + (psnr ? " (" + fixed(*psnr, 0) + ")" : "");
 }
 
 }  // namespace
@@ -77,9 +75,11 @@ void print_heading(const std::string& picture, int rounds) {
               << " rounds, on frames that rotate over " << cache_multiple
               << " times the L2. Data is the worse of noise and " << picture
               << ".\nGraph is ours / peer / floor (ratio), replayed. Host is the calling thread's "
-                 "time, ours / the floor's one launch.\nDifference is ours against the peer's on "
-                 "the picture, then on noise (the limit; one in dB is for the picture).\nPeers in "
-                 "italics are restructured by hand; the targets are set against the others.\n\n";
+                 "time, ours / the floor's one launch.\n"
+                 "Difference is ours against the peer's: the largest on any data, then the PSNR on "
+                 "the drawn scene (the limit).\n"
+                 "Peers in italics are restructured by hand; the targets are set against the "
+                 "others.\n\n";
     const std::vector<std::string> titles{"Job",   "Against", "Data",      "Ours", "Peer",
                                           "Floor", "Ratio",   "Must",      "Goal", "Verdict",
                                           "Graph", "Host",    "Difference"};
