@@ -84,7 +84,7 @@ Strided Strided::at(std::int64_t index) const {
     Strided element = *this;
     element.data += index * strides[0];
     element.shape = shape_of(shape.axes - 1, &shape.lengths[1]);
-    std::shift_left(element.strides.begin(), element.strides.end(), 1);
+    element.strides = {strides[1], strides[2], strides[3]};
     return element;
 }
 

@@ -52,7 +52,7 @@ Layout::Layout(const Format& format, std::string role)
       role_(std::move(role)),
       dtype_(dtype_of(format)),
       dtype_text_(nb::str(dtype_name(dtype_).c_str())),
-      axes_(Axes::channels_last),
+
       probe_row_samples_(row_samples(format, probe, 0)),
       probe_rows_(frame_samples(format, probe) / probe_row_samples_) {
     if (format.kind() == FormatKind::tensor) {

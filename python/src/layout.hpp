@@ -51,7 +51,7 @@ private:
     std::string role_;
     Dtype dtype_;
     nb::object dtype_text_;
-    Axes axes_;
+    Axes axes_ = Axes::channels_last;
     // Of a frame of the probe size, which every subsampling and packing divides:
     std::int64_t probe_row_samples_;  // in the first plane
     std::int64_t probe_rows_;         // of that length, in all planes

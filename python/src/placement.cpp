@@ -44,12 +44,15 @@ Placement::Placement(std::span<Array> inputs, std::span<Array> outputs, const De
         stream_ = current_stream(lead_->framework(), lead_->gpu());
     }
     for_each_array([&](Array& array) {
-        const Framework& framework = array.framework();
-        if (!framework.has_streams ||
-            (array.gpu() != on_host && !framework.adapter.is(lead_->framework().adapter))) {
-            array.hand_over(lead_ ? std::optional(stream_) : std::nullopt);
+        if (!lead_) {
+            if (!array.framework().has_streams) array.hand_over(std::nullopt);
+            return;
         }
-        if (array.gpu() != on_host && (!lead_ || array.gpu() != lead_->gpu())) {
+        const bool is_ordered =
+            array.framework().has_streams &&
+            (array.gpu() == on_host || array.framework().adapter.is(lead_->framework().adapter));
+        if (!is_ordered) array.hand_over(stream_);
+        if (array.gpu() != on_host && array.gpu() != lead_->gpu()) {
             throw std::invalid_argument("the arrays of a call must be on one GPU");
         }
     });

@@ -142,6 +142,7 @@ def test_the_first_call_can_be_captured_and_replayed(gpu, noise, stages, gives_o
     pipeline, judge = pair("nv12(bt709)", stages, "rgb8", batch=2)
     frames = gpu.upload(noise(2, *NV12))
     out = gpu.upload(noise(2, *RGB)) if gives_out else None
+    gc.collect()  # an earlier pipeline must not free its memory in the middle of the capture
     result, replay = gpu.capture(lambda: pipeline(frames, out=out))
     for dimming in (1, 4):
         fresh = noise(2, *NV12) // dimming
