@@ -23,7 +23,8 @@ struct Device {
     int threads = 0;  // on the CPU; 0 for one per core that the process may use
     InstructionSet instruction_set = InstructionSet::best;
 
-    /// Frames in CUDA memory run on their GPU, and host frames on the CPU.
+    /// Frames in CUDA memory run on their GPU. Host frames run on the CPU or, if the process
+    /// already uses a GPU, on whichever of the two the first few calls show to be faster.
     [[nodiscard]] static Device automatic() { return {}; }
     [[nodiscard]] static Device cpu(int threads = 0, InstructionSet set = InstructionSet::best) {
         return {.kind = DeviceKind::cpu, .threads = threads, .instruction_set = set};

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "framepass/completion.hpp"
 #include "framepass/device.hpp"
 #include "framepass/format.hpp"
 #include "framepass/size.hpp"
@@ -27,6 +28,8 @@ struct Capacity {
     int detections = 1024;     // for each item
     int frames_in_flight = 8;  // calls queued on a stream and not yet finished
     int streams = 1;           // CUDA streams, or threads that call at once on the CPU
+    /// Host frames may go to a GPU. An automatic device then starts CUDA, if there is a GPU.
+    bool host_frames = false;
 };
 
 /// A chain of stages between two formats, planned once and run on frames of any size. It is
@@ -51,6 +54,10 @@ public:
     /// Runs a batch in as many launches as one frame takes. `values` apply to every item.
     void run(std::span<const Item> items, Stream stream = nullptr, Values values = {}) const;
 
+    /// Like `run`, but does not wait for the GPU to read or write pinned host frames.
+    [[nodiscard]] Completion submit(std::span<const Item> items, Stream stream = nullptr,
+                                    Values values = {}) const;
+
     [[nodiscard]] Size output_size(Size input_size) const;
     [[nodiscard]] const Format& input_format() const;
     /// With the inherited YUV matrix and range, and a tensor's channel count, filled in.
@@ -65,6 +72,7 @@ public:
     [[nodiscard]] std::string describe(Size input_size) const;
 
 private:
+    friend class Slot;
     class Engine;
     std::shared_ptr<Engine> engine_;
 };

@@ -39,9 +39,7 @@ public:
         columns_.resize(call.plan().passes.size());
         ColumnTaps& columns = columns_[pass_index];
         if (planned.pass.sampler == Sampler::separable) {
-            Axes axes{};
-            std::memcpy(&axes, values + planned.pass.steps[0].value, sizeof axes);
-            columns.build(axes.x, frame.target.width);
+            columns.build(call.axes(frame, planned.pass).x, frame.target.width);
         }
         std::uint8_t* rows = rows_.reserve(8 * columns.plane_floats() * sizeof(float));
         item_ = item;

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "cpu/backend.hpp"
+#include "framepass/completion.hpp"
 #include "framepass/device.hpp"
 #include "plan/call.hpp"
 
@@ -14,24 +15,45 @@ namespace framepass::cuda {
 /// Empty without a driver or a GPU.
 std::vector<std::string> gpu_descriptions();
 
-/// Does not start CUDA unless the device is a GPU, or the process has started it already.
+/// Both give null without a GPU. The memory is freed, or unpinned, with the last copy of the
+/// result.
+std::shared_ptr<void> allocate_pinned(std::size_t bytes);
+std::shared_ptr<void> pin(void* data, std::size_t bytes, bool read_only);
+
+/// Whether a call waits for the GPU to read and write its pinned frames.
+enum class Waiting { for_host_frames, not_for_pinned };
+
+/// The device side of a `Slot`.
+class DeviceSlot {
+public:
+    DeviceSlot() = default;
+    DeviceSlot(const DeviceSlot&) = delete;
+    DeviceSlot& operator=(const DeviceSlot&) = delete;
+    virtual ~DeviceSlot() = default;
+
+    virtual void bind(Call& call, Stream stream) = 0;
+    virtual void run(Stream stream) = 0;
+};
+
+/// Sends each call to a GPU or to `cpu`. It starts CUDA only for a device that names a GPU.
 class Backend {
 public:
-    Backend(const Plan& plan, const Device& device);
+    Backend(const Plan& plan, const Device& device, cpu::Backend& cpu);
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
     ~Backend();
 
     void prepare(const Call& largest, const Capacity& capacity);
+    Completion run(Call& call, Stream stream, Waiting waiting);
 
-    /// Finds out where the call's frames lie, and which GPU should run it: none for the CPU.
-    [[nodiscard]] std::optional<int> choose_gpu(Call& call) const;
-
-    void run(int gpu, Call& call, Stream stream);
+    /// `largest` has the sizes of `first`, and room for as many values and boxes as later calls
+    /// bring.
+    std::unique_ptr<DeviceSlot> make_slot(Call& first, const Call& largest,
+                                          const Capacity& capacity);
 
 private:
-    class Gpus;
-    std::unique_ptr<Gpus> gpus_;
+    class Router;
+    std::unique_ptr<Router> router_;
 };
 
 }  // namespace framepass::cuda

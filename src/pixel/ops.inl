@@ -98,10 +98,11 @@ struct ListedOps {
 template <OpKind... Kinds>
 struct FixedOps {
     static constexpr bool is_fixed = true;
+    static constexpr int count = sizeof...(Kinds);
 
-    static bool matches([[maybe_unused]] const Op* first, int count) {
+    static bool matches([[maybe_unused]] const Op* first, int listed) {
         [[maybe_unused]] int i = 0;
-        return count == sizeof...(Kinds) && ((first[i].color && first[i++].kind == Kinds) && ...);
+        return listed == count && ((first[i].color && first[i++].kind == Kinds) && ...);
     }
 
     template <class Context, int Count>

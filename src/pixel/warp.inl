@@ -99,7 +99,9 @@ FP_FN Pixel bilinear(const Pixel (&taps)[4], F right, F down, F share, const Pix
 template <class Before, int Count>
 FP_FN void prepare_taps(const Pass& pass, const OpContext& context, Pixel (&taps)[Count]) {
     Before::apply(pass.ops, pass.ops_before, context, taps);
-    if (Before::is_fixed || pass.fourth_in) return;
-    FP_UNROLL
-    for (Pixel& tap : taps) tap.c[3] = splat(1.0F);
+    if constexpr (!Before::is_fixed) {
+        if (pass.fourth_in) return;
+        FP_UNROLL
+        for (Pixel& tap : taps) tap.c[3] = splat(1.0F);
+    }
 }

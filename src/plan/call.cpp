@@ -19,8 +19,12 @@ std::size_t padded_stride(const Layout& layout, Size size, int plane) {
     return round_up(plane_shape(layout, size, plane).row_bytes, 64);
 }
 
+Surface unplaced(Size size) {
+    return {.data = {}, .stride = {}, .width = size.width, .height = size.height};
+}
+
 Surface surface_of(const View& view) {
-    Surface surface{.data = {}, .stride = {}, .width = view.size.width, .height = view.size.height};
+    Surface surface = unplaced(view.size);
     for (std::size_t i = 0; i < view.planes.size() && view.planes[i].data; ++i) {
         // An output's view has been checked not to be read-only.
         surface.data[i] = static_cast<std::uint8_t*>(const_cast<void*>(view.planes[i].data));
@@ -54,7 +58,7 @@ void check_count(std::string_view what, std::ptrdiff_t count, int least, int mos
 }  // namespace
 
 Surface padded_surface(const Layout& layout, Size size, std::uint8_t* data) {
-    Surface surface{.data = {}, .stride = {}, .width = size.width, .height = size.height};
+    Surface surface = unplaced(size);
     for (int plane = 0; plane < facts_of(layout.packing).planes; ++plane) {
         surface.data[plane] = data;
         surface.stride[plane] = static_cast<std::int32_t>(padded_stride(layout, size, plane));
@@ -69,6 +73,19 @@ std::size_t padded_bytes(const Layout& layout, Size size) {
         bytes += padded_stride(layout, size, plane) * plane_shape(layout, size, plane).rows;
     }
     return round_up(bytes, 256);
+}
+
+void check_capacity(const Capacity& capacity) {
+    check_count("the batch", capacity.batch, 1, max_batch);
+    check_count("detections", capacity.detections, 0, max_detections);
+    check_count("frames_in_flight", capacity.frames_in_flight, 1, 1024);
+    check_count("streams", capacity.streams, 1, max_streams);
+}
+
+Axes Call::axes(const Frame& frame, const Pass& pass) const {
+    Axes result{};
+    std::memcpy(&result, &values_[frame.values + pass.steps[0].value], sizeof result);
+    return result;
 }
 
 void Call::start(std::size_t item_count) {
@@ -113,27 +130,20 @@ void Call::bind(std::span<const Item> items, Values values) {
     check_disjoint(footprints_);
 }
 
-void Call::bind_largest(Size input_size, const Capacity& capacity) {
-    check_count("the batch", capacity.batch, 1, max_batch);
-    check_count("detections", capacity.detections, 0, max_detections);
-    check_count("frames_in_flight", capacity.frames_in_flight, 1, 1024);
-    check_count("streams", capacity.streams, 1, max_streams);
-    const Size output_size = output_size_of(plan_.program, input_size);
-    start(capacity.batch);
+void Call::bind_largest(std::span<const Size> input_sizes, int detections) {
+    start(input_sizes.size());
     item_settings_ = call_settings_;
     footprints_.reserve(items_.size() * 2 * Planes().size());
     for (std::size_t index = 0; index < items_.size(); ++index) {
         items_[index] = {};
-        items_[index].input.width = input_size.width;
-        items_[index].input.height = input_size.height;
-        items_[index].output.width = output_size.width;
-        items_[index].output.height = output_size.height;
-        bind_values(call_settings_, input_size, index);
+        items_[index].input = unplaced(input_sizes[index]);
+        items_[index].output = unplaced(output_size_of(plan_.program, input_sizes[index]));
+        bind_values(call_settings_, input_sizes[index], index);
         reserve_scratch(index);
     }
     const auto painting_passes = std::ranges::count_if(
         plan_.passes, [](const PlannedPass& planned) { return planned.overlay >= 0; });
-    boxes_.resize(std::max(boxes_.size(), items_.size() * painting_passes * capacity.detections));
+    boxes_.resize(std::max(boxes_.size(), items_.size() * painting_passes * detections));
 }
 
 void Call::bind_views(const Item& item, int index) {
@@ -147,6 +157,7 @@ void Call::bind_views(const Item& item, int index) {
     }
 
     BoundItem& bound = items_[index];
+    bound.input_memory = bound.output_memory = Memory::pageable;
     bound.input = surface_of(input);
     bound.output = surface_of(output);
     bound.in_place = is_in_place(plan_, bound.input, bound.output);
@@ -182,13 +193,12 @@ void Call::bind_values(const Settings& settings, Size input_size, std::size_t in
         if (planned.overlay >= 0) {
             append_boxes(settings.detections[planned.overlay], planned.style, target, boxes_);
         }
-        frame(pass, index) = {
-            .source = {.data = {}, .stride = {}, .width = source.width, .height = source.height},
-            .target = {.data = {}, .stride = {}, .width = target.width, .height = target.height},
-            .values = static_cast<std::uint32_t>(start),
-            .first_box = static_cast<std::uint32_t>(first_box),
-            .box_count = static_cast<std::uint32_t>(boxes_.size() - first_box),
-            .sparse = 0};
+        frame(pass, index) = {.source = unplaced(source),
+                              .target = unplaced(target),
+                              .values = static_cast<std::uint32_t>(start),
+                              .first_box = static_cast<std::uint32_t>(first_box),
+                              .box_count = static_cast<std::uint32_t>(boxes_.size() - first_box),
+                              .sparse = 0};
     }
 }
 

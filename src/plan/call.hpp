@@ -22,7 +22,7 @@ public:
         Surface output;
         std::array<std::size_t, 2> scratch;  // byte offsets of the even and odd buffers
         bool in_place;
-        Memory input_memory;  // set by the CUDA back end, for its own use
+        Memory input_memory;  // the CUDA back end finds these out
         Memory output_memory;
     };
 
@@ -31,7 +31,9 @@ public:
     /// Throws for anything that would stop the call, so that back ends meet no bad argument.
     void bind(std::span<const Item> items, Values values);
     /// Sizes everything as `bind` would for the largest call, with no frames behind it.
-    void bind_largest(Size input_size, const Capacity& capacity);
+    void bind_largest(std::span<const Size> input_sizes, int detections);
+    /// Makes the values this long, which moves what follows them in a table.
+    void pad_values(std::size_t bytes) { values_.resize(bytes); }
     /// Fills in the frames' addresses, given `scratch_bytes()` of memory aligned to 256 bytes.
     void place(std::uint8_t* scratch);
 
@@ -46,6 +48,8 @@ public:
     }
     [[nodiscard]] std::span<const std::byte> values() const { return values_; }
     [[nodiscard]] std::span<const Box> boxes() const { return boxes_; }
+    /// Of a separable pass.
+    [[nodiscard]] Axes axes(const Frame& frame, const Pass& pass) const;
 
 private:
     void start(std::size_t item_count);
@@ -68,6 +72,8 @@ private:
     std::vector<Size> sizes_;  // before each geometry step, and after the last
     std::vector<Footprint> footprints_;
 };
+
+void check_capacity(const Capacity& capacity);
 
 /// A frame's planes one after another from `data`, with rows aligned for the fastest access.
 Surface padded_surface(const Layout& layout, Size size, std::uint8_t* data);

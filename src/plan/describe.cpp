@@ -118,7 +118,7 @@ private:
 
 std::string describe(const Plan& plan, Size input_size) {
     Call call(plan);
-    call.bind_largest(input_size, {.detections = 0});
+    call.bind_largest({&input_size, 1}, 0);
     std::string text;
     for (std::size_t index = 0; index < plan.passes.size(); ++index) {
         text += concat("pass ", index + 1, "\n  ", join(PassPrinter(call, index).lines(), "\n  "),

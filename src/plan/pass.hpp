@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "format/layout.hpp"
+#include "framepass/format.hpp"
 
 namespace framepass {
 

@@ -1,70 +1,36 @@
 #include "framepass/pipeline.hpp"
 
-#include <new>
-
-#include "cpu/backend.hpp"
-#include "cuda/backend.hpp"
-#include "plan/call.hpp"
 #include "plan/describe.hpp"
-#include "runtime/float_environment.hpp"
-#include "runtime/shelf.hpp"
+#include "runtime/engine.hpp"
 #include "stage/stage.hpp"
 
 namespace framepass {
-namespace {
 
-// What every entry point that computes or allocates runs inside.
-template <class Action>
-decltype(auto) guarded(const Action& action) {
-    const DefaultFloatEnvironment environment;
-    try {
-        return action();
-    } catch (const std::bad_alloc&) {
-        throw Error(ErrorKind::out_of_memory, "out of host memory");
+Pipeline::Engine::Engine(const Format& input, std::vector<Stage> chain, const Format& output,
+                         const Device& where)
+    : stages(std::move(chain)),
+      device(where),
+      plan(make_plan(input, lower_stages(input, stages, has_one_channel(output)), output)),
+      cpu(plan, device),
+      gpus(plan, device, cpu) {}
+
+void Pipeline::Engine::prepare(Size input_size, const Capacity& capacity) {
+    check_capacity(capacity);
+    const std::vector<Size> sizes(capacity.batch, input_size);
+    std::vector<Shelf<Call>::Loan> loans;
+    while (std::ssize(loans) < capacity.streams) {
+        loans.push_back(calls.borrow(plan));
+        loans.back()->bind_largest(sizes, capacity.detections);
     }
+    gpus.prepare(*loans[0], capacity);
 }
 
-}  // namespace
-
-class Pipeline::Engine {
-public:
-    Engine(const Format& input, std::vector<Stage> chain, const Format& output, const Device& where)
-        : stages(std::move(chain)),
-          device(where),
-          plan(make_plan(input, lower_stages(input, stages, has_one_channel(output)), output)),
-          cpu_(plan, device),
-          gpus_(plan, device) {}
-
-    void prepare(Size input_size, const Capacity& capacity) {
-        std::vector<Shelf<Call>::Loan> calls;
-        while (calls.empty() || std::ssize(calls) < capacity.streams) {
-            calls.push_back(calls_.borrow(plan));
-            calls.back()->bind_largest(input_size, capacity);
-        }
-        if (device.kind != DeviceKind::cuda) cpu_.prepare(*calls[0], capacity);
-        if (device.kind != DeviceKind::cpu) gpus_.prepare(*calls[0], capacity);
-    }
-
-    void run(std::span<const Item> items, Stream stream, Values values) {
-        const Shelf<Call>::Loan call = calls_.borrow(plan);
-        call->bind(items, values);
-        if (items.empty()) return;
-        if (const std::optional<int> gpu = gpus_.choose_gpu(*call)) {
-            gpus_.run(*gpu, *call, stream);
-        } else {
-            cpu_.run(*call);
-        }
-    }
-
-    const std::vector<Stage> stages;
-    const Device device;
-    const Plan plan;
-
-private:
-    Shelf<Call> calls_;
-    cpu::Backend cpu_;
-    cuda::Backend gpus_;
-};
+Completion Pipeline::Engine::run(std::span<const Item> items, Stream stream, Values values,
+                                 cuda::Waiting waiting) {
+    const Shelf<Call>::Loan call = calls.borrow(plan);
+    call->bind(items, values);
+    return items.empty() ? Completion() : gpus.run(*call, stream, waiting);
+}
 
 Pipeline::Pipeline(const Format& input, std::vector<Stage> stages, const Format& output,
                    const Device& device)
@@ -81,7 +47,12 @@ void Pipeline::run(const View& input, const View& output, Stream stream, Values 
 }
 
 void Pipeline::run(std::span<const Item> items, Stream stream, Values values) const {
-    guarded([&] { engine_->run(items, stream, values); });
+    guarded([&] { engine_->run(items, stream, values, cuda::Waiting::for_host_frames); });
+}
+
+Completion Pipeline::submit(std::span<const Item> items, Stream stream, Values values) const {
+    return guarded(
+        [&] { return engine_->run(items, stream, values, cuda::Waiting::not_for_pinned); });
 }
 
 Size Pipeline::output_size(Size input_size) const {

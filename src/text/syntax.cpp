@@ -112,7 +112,8 @@ std::string quoted_if_needed(std::string_view word) {
     }
     std::string result(1, '\'');
     for (const char letter : word) result.append(letter == '\'' ? 2 : 1, letter);
-    return result + "'";
+    result += '\'';
+    return result;
 }
 
 }  // namespace framepass

@@ -1,0 +1,185 @@
+// How a warp's threads reach their runs, which lie side by side.
+#pragma once
+
+#include "cuda/lanes.cuh"
+
+namespace framepass::cuda {
+
+/// The widest load or store, up to 16 bytes, that `Bytes` is a multiple of.
+template <int Bytes>
+inline constexpr int unit_bytes = Bytes % 16 == 0 ? 16 : Bytes & -Bytes;
+
+FP_FN bool is_aligned(const void* address, int bytes) {
+    return (reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) == 0;
+}
+
+FP_FN std::uint8_t* in_global(std::uint8_t* address) {
+    __builtin_assume(__isGlobal(address));
+    return address;
+}
+
+template <class T>
+FP_FN T& at(std::uint8_t* address, int index = 0) {
+    return reinterpret_cast<T*>(address)[index];
+}
+
+/// `from` is aligned to `Unit`.
+template <int Bytes, int Unit = unit_bytes<Bytes>>
+FP_FN void load_units(std::uint8_t* from, I* words) {
+    FP_UNROLL
+    for (int i = 0; i < Bytes / Unit; ++i) {
+        if constexpr (Unit == 16) {
+            const int4 unit = at<int4>(from, i);
+            words[4 * i] = unit.x;
+            words[4 * i + 1] = unit.y;
+            words[4 * i + 2] = unit.z;
+            words[4 * i + 3] = unit.w;
+        } else if constexpr (Unit == 8) {
+            const int2 unit = at<int2>(from, i);
+            words[2 * i] = unit.x;
+            words[2 * i + 1] = unit.y;
+        } else if constexpr (Unit == 4) {
+            words[i] = at<I>(from, i);
+        } else {
+            const I part = Unit == 2 ? at<std::uint16_t>(from, i) : from[i];
+            I& word = words[i * Unit / 4];
+            word = i * Unit % 4 == 0 ? part : word + (part << (i * Unit % 4 * 8));
+        }
+    }
+}
+
+template <int Bytes>
+FP_FN void store_units(std::uint8_t* to, const I* words) {
+    constexpr int unit = unit_bytes<Bytes>;
+    FP_UNROLL
+    for (int i = 0; i < Bytes / unit; ++i) {
+        if constexpr (unit == 16) {
+            at<int4>(to, i) = {words[4 * i], words[4 * i + 1], words[4 * i + 2], words[4 * i + 3]};
+        } else if constexpr (unit == 8) {
+            at<int2>(to, i) = {words[2 * i], words[2 * i + 1]};
+        } else if constexpr (unit == 4) {
+            at<I>(to, i) = words[i];
+        } else {
+            at<std::uint16_t>(to) = static_cast<std::uint16_t>(words[0]);
+        }
+    }
+}
+
+/// From any address, by the aligned words around it: 3 bytes before and 4 after must be readable.
+template <int Bytes>
+FP_FN void load_shifted(std::uint8_t* from, I* words) {
+    const auto skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(from) & 3);
+    Words<Bytes + 4> around;
+    load_units<sizeof around, 4>(from - skew, around);
+    FP_UNROLL
+    for (int i = 0; i < (Bytes + 3) / 4; ++i)
+        words[i] = static_cast<I>(__funnelshift_r(around[i], around[i + 1], 8 * skew));
+}
+
+/// The warp copies `count` bytes from its aligned shared memory to any address.
+__device__ __noinline__ inline void copy_out(std::uint8_t* from, std::uint8_t* to, int count) {
+    __builtin_assume(__isShared(from));
+    to = in_global(to);
+    const int lane = static_cast<int>(threadIdx.x);
+    const int head = min(static_cast<int>(-reinterpret_cast<std::uintptr_t>(to) & 3), count);
+    const int words = (count - head) >> 2;
+    if (lane < head) to[lane] = from[lane];
+    for (int i = lane; i < words; i += warp_lanes) {
+        at<unsigned>(to + head, i) =
+            __funnelshift_r(at<unsigned>(from, i), at<unsigned>(from, i + 1), 8 * head);
+    }
+    if (const int tail = head + 4 * words + lane; tail < count) to[tail] = from[tail];
+}
+
+/// With `Tidy`, rows are aligned to 16 bytes and hold whole runs; see `Shape`.
+template <int Run, bool Tidy>
+struct Access {
+    static constexpr int run = Run;
+    static constexpr bool whole = Tidy;
+
+    int first_run;        // the warp's
+    std::uint8_t* stage;  // the warp's shared memory: its runs of the widest pixels, and a word
+
+    [[nodiscard]] FP_FN static int lane() { return static_cast<int>(threadIdx.x); }
+    [[nodiscard]] FP_FN int left() const { return first_run * Run; }
+    [[nodiscard]] FP_FN I x() const { return (first_run + lane()) * Run; }
+
+    template <int Bytes>
+    FP_FN void load(Row row, I* words) const {
+        const int offset = (first_run + lane()) * Bytes;
+        if (Tidy)
+            return load_units<Bytes>(in_global(row.data) + min(offset, row.bytes - Bytes), words);
+        std::uint8_t* from = in_global(row.data) + offset;
+        const int available = row.bytes - offset;
+        if (available >= Bytes && is_aligned(from, unit_bytes<Bytes>))
+            return load_units<Bytes>(from, words);
+        if (offset >= 3 && available >= (Bytes + 7) / 4 * 4)
+            return load_shifted<Bytes>(from, words);
+        FP_UNROLL
+        for (int i = 0; i < Bytes; ++i) {
+            const I byte = i < available ? from[i] : 0;
+            words[i / 4] = i % 4 == 0 ? byte : words[i / 4] + (byte << (i % 4 * 8));
+        }
+    }
+
+    FP_FN void load_mosaic(Row row, I* words) const {
+        std::uint8_t* data = in_global(row.data);
+        if (Tidy) {
+            // At the ends of the row, the run's own outer word is mirrored instead.
+            const int own = min(x(), row.bytes - Run);
+            const bool is_last = own + Run == row.bytes;
+            load_units<Run>(data + own, words + 1);
+            const I before = at<I>(data + own - (own == 0 ? 0 : 4));
+            const I after = at<I>(data + own + Run - (is_last ? 4 : 0));
+            words[0] = static_cast<I>(__byte_perm(before, 0, own == 0 ? 0x1200 : 0x3210));
+            words[1 + Run / 4] = static_cast<I>(__byte_perm(after, 0, is_last ? 0x0012 : 0x3210));
+        } else if (x() >= 8 && x() + Run + 8 <= row.bytes) {
+            load_shifted<Run + 8>(data + x() - 4, words);
+        } else {
+            FP_UNROLL
+            for (int i = 0; i < Run / 4 + 2; ++i) words[i] = 0;
+            if (x() >= row.bytes) return;
+            FP_UNROLL
+            for (int i = 2; i < Run + 6; ++i)
+                words[i / 4] += data[mirrored(x() + i - 4, row.bytes)] << (i % 4 * 8);
+        }
+    }
+
+    /// Runs that are not one aligned store go through shared memory, so that each of the warp's
+    /// stores is contiguous.
+    template <int Bytes>
+    FP_FN void store(Row row, const I* words) const {
+        constexpr int unit = unit_bytes<Bytes>;
+        std::uint8_t* to = in_global(row.data) + first_run * Bytes;
+        const int count = row.bytes - first_run * Bytes;
+        const bool in_units =
+            Tidy || (is_aligned(to, unit) && (count >= warp_lanes * Bytes || count % unit == 0));
+        if (unit == Bytes && in_units) {
+            if (lane() * Bytes < count) store_units<Bytes>(to + lane() * Bytes, words);
+            return;
+        }
+        __syncwarp();
+        store_units<Bytes>(stage + lane() * Bytes, words);
+        __syncwarp();
+        if (!in_units) return copy_out(stage, to, min(count, warp_lanes * Bytes));
+        FP_UNROLL
+        for (int i = 0; i < Bytes / unit; ++i) {
+            const int offset = (i * warp_lanes + lane()) * unit;
+            Words<unit> moved;
+            load_units<unit>(stage + offset, moved);
+            if (offset < count) store_units<unit>(to + offset, moved);
+        }
+    }
+
+    /// Element `x` of `Bytes` bytes in row `y`.
+    template <int Bytes>
+    FP_FN static void gather(const Surface& source, int plane, int /*row_bytes*/, I y, I x,
+                             I* words) {
+        std::uint8_t* from =
+            in_global(row_of(source, plane, y, 0).data) + static_cast<unsigned>(x * Bytes);
+        if (Tidy || is_aligned(from, unit_bytes<Bytes>)) return load_units<Bytes>(from, words);
+        load_units<Bytes, 1>(from, words);
+    }
+};
+
+}  // namespace framepass::cuda

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "cuda/launcher.hpp"
+#include "cuda/placement.hpp"
+#include "cuda/workspace_pool.hpp"
+#include "framepass/completion.hpp"
+
+namespace framepass {
+
+struct Completion::Events {
+    cuda::Event inputs_read;
+    cuda::Event done;
+};
+
+namespace cuda {
+
+/// One pipeline on one GPU, which must be current for every member.
+class Gpu {
+public:
+    Gpu(const Plan& plan, int index, int copy_threads);
+
+    void prepare(const Call& largest, const Capacity& capacity);
+
+    /// Queues the call, and waits as far as its pageable frames need. Records `events`, if given.
+    void run(Call& call, const Placement& placement, cudaStream_t stream,
+             const Completion::Events* events);
+
+    [[nodiscard]] const Launcher& launcher() const { return launcher_; }
+    [[nodiscard]] cudaStream_t private_stream() const { return private_stream_.get(); }
+
+private:
+    [[nodiscard]] Needs needs_of(const Call& call, bool has_host_inputs) const;
+    Bounce& bounce_of(Workspace& workspace) const;
+
+    struct Route;
+    void queue(Call& call, const Route& route) const;
+
+    Launcher launcher_;
+    bool uploads_;
+    int copy_threads_;
+    PrivateStream private_stream_;
+    WorkspacePool workspaces_;
+};
+
+}  // namespace cuda
+}  // namespace framepass

@@ -1,0 +1,60 @@
+// Pinned memory, and waiting for the GPU to be done with it.
+#include <new>
+
+#include "cuda/backend.hpp"
+#include "cuda/driver.hpp"
+#include "cuda/gpu.hpp"
+
+namespace framepass {
+namespace cuda {
+namespace {
+
+// Where pinning happens: on a GPU that the process already uses, if there is one.
+std::optional<int> pinning_gpu() {
+    const Driver* driver = Driver::running();
+    if (const std::optional<int> gpu = driver ? driver->gpu_in_use() : std::nullopt) return gpu;
+    return gpu_descriptions().empty() ? std::nullopt : std::optional(0);
+}
+
+std::shared_ptr<void> owned(void* memory, int gpu, cudaError_t (*release)(void*)) {
+    return {memory, [gpu, release](void* held) { clean_up_on(gpu, [&] { release(held); }); }};
+}
+
+}  // namespace
+
+std::shared_ptr<void> allocate_pinned(std::size_t bytes) {
+    const std::optional<int> gpu = pinning_gpu();
+    if (!gpu) return nullptr;
+    const GpuScope scope(*gpu);
+    const RelaxedCapture relaxed;
+    void* memory = nullptr;
+    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped),
+          "allocating pinned memory");
+    return owned(memory, *gpu, cudaFreeHost);
+}
+
+std::shared_ptr<void> pin(void* data, std::size_t bytes, bool read_only) {
+    const std::optional<int> gpu = pinning_gpu();
+    if (!gpu) return nullptr;
+    const GpuScope scope(*gpu);
+    const RelaxedCapture relaxed;
+    const unsigned flags = cudaHostRegisterPortable | cudaHostRegisterMapped |
+                           (read_only ? cudaHostRegisterReadOnly : 0);
+    check(cudaHostRegister(data, bytes, flags), "pinning memory");
+    return owned(data, *gpu, cudaHostUnregister);
+}
+
+}  // namespace cuda
+
+bool Completion::inputs_are_free() const { return !events_ || events_->inputs_read.is_reached(); }
+bool Completion::is_done() const { return !events_ || events_->done.is_reached(); }
+
+void Completion::wait_for_inputs() const {
+    if (events_) events_->inputs_read.wait();
+}
+
+void Completion::wait() const {
+    if (events_) events_->done.wait();
+}
+
+}  // namespace framepass

@@ -1,0 +1,185 @@
+#include "cuda/launcher.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "format/table.hpp"
+
+namespace framepass::cuda {
+namespace {
+
+int tune(const char* name, int fallback) {
+    const char* text = std::getenv(name);
+    return text ? std::atoi(text) : fallback;
+}
+
+Kernel choose_kernel(const Pass& pass, Shape shape) {
+    switch (pass.sampler) {
+        case Sampler::lookup: return lookup_kernel(pass, shape);
+        case Sampler::separable: return separable_kernel(pass, shape);
+        case Sampler::warp: return warp_kernel(pass, shape);
+        case Sampler::direct: break;
+    }
+    return direct_kernel(pass, shape);
+}
+
+int attribute(cudaDeviceAttr which, int gpu) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, gpu), "asking about the GPU");
+    return value;
+}
+
+bool is_aligned(const Surface& surface) {
+    std::uintptr_t bits = 0;
+    for (int plane = 0; plane < 3; ++plane) {
+        bits |= reinterpret_cast<std::uintptr_t>(surface.data[plane]) |
+                static_cast<std::uintptr_t>(surface.stride[plane]);
+    }
+    return bits % 16 == 0;
+}
+
+std::span<const Box> boxes_of(const Call& call, std::size_t pass) {
+    return call.plan().passes[pass].overlay >= 0 ? call.boxes() : std::span<const Box>();
+}
+
+template <class Byte>
+void append(Byte*& out, std::span<const std::byte> bytes) {
+    if (!bytes.empty()) std::memcpy(out, bytes.data(), bytes.size());
+    out += bytes.size();
+}
+
+int tiles(int length, int tile) { return (length + tile - 1) / tile; }
+
+}  // namespace
+
+std::size_t table_bytes(const Call& call) {
+    return call.frames().size_bytes() + call.values().size_bytes() + call.boxes().size_bytes();
+}
+
+void write_table(const Call& call, std::uint8_t* table) {
+    append(table, std::as_bytes(call.frames()));
+    append(table, call.values());
+    append(table, std::as_bytes(call.boxes()));
+}
+
+Shape shape_of(const Call& call, std::size_t pass) {
+    const Pass& structure = call.plan().passes[pass].pass;
+    bool tidy = true;
+    bool one_tap = structure.sampler == Sampler::separable;
+    bool two_taps = one_tap;
+    for (const Frame& frame : call.frames(pass)) {
+        tidy = tidy && is_aligned(frame.source) && is_aligned(frame.target) &&
+               frame.target.width % 16 == 0;
+        if (!one_tap && !two_taps) continue;
+        const Axes axes = call.axes(frame, structure);
+        one_tap = one_tap && axes.x.taps == 1;
+        two_taps = two_taps && axes.x.rule == TapRule::linear && axes.y.rule == TapRule::linear;
+    }
+    if (one_tap) return {tidy, 1};
+    return {tidy, two_taps ? 2 : 0};
+}
+
+Launcher::Launcher(const Plan& plan, int gpu)
+    : kernels_(plan.passes.size()), integrated_(attribute(cudaDevAttrIntegrated, gpu) != 0) {
+    const RelaxedCapture relaxed;
+    const int multiprocessors = attribute(cudaDevAttrMultiProcessorCount, gpu);
+    for (std::size_t pass = 0; pass < kernels_.size(); ++pass) {
+        for (int variant = 0; variant < 8; ++variant) {
+            const Kernel kernel = choose_kernel(
+                plan.passes[pass].pass, {variant / 4 == 1, variant % 4 % 3, variant % 4 == 3});
+            cudaFuncAttributes attributes{};
+            int blocks = 0;
+            check(cudaFuncGetAttributes(&attributes, kernel.function),
+                  "loading kernels for this GPU");
+            check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function,
+                                                                kernel.threads, 0),
+                  "sizing a grid");
+            // Only code compiled for Hopper or later waits for the kernel before it by itself.
+            kernels_[pass][variant / 4][variant % 4] = {
+                kernel, blocks * multiprocessors,
+                attributes.ptxVersion >= 90 && tune("FP_PDL", 1) != 0};
+        }
+    }
+}
+
+bool Launcher::needs_table(const Call& call) const {
+    for (std::size_t pass = 0; pass < kernels_.size(); ++pass) {
+        const std::size_t bytes = call.frames(pass).size_bytes() + call.values().size() +
+                                  boxes_of(call, pass).size_bytes();
+        if (bytes > small_capacity && std::cmp_greater(bytes, least_capacity(pass))) return true;
+    }
+    return false;
+}
+
+int Launcher::least_capacity(std::size_t pass) const {
+    int least = large_capacity;
+    for (const auto& variants : kernels_[pass]) {
+        for (const Loaded& variant : variants) least = std::min(least, variant.kernel.capacity);
+    }
+    return least;
+}
+
+void Launcher::launch(const Call& call, std::size_t pass, const CallMemory& memory,
+                      const Options& options, cudaStream_t stream) const {
+    const auto& [kernel, resident_blocks, may_start_early] = loaded(pass, options.shape);
+    const Pass& structure = call.plan().passes[pass].pass;
+    const std::span<const Frame> frames = call.frames(pass);
+    Size largest;
+    for (const Frame& frame : frames) {
+        largest = {std::max(largest.width, frame.target.width),
+                   std::max(largest.height, frame.target.height)};
+    }
+
+    // The runtime copies as much of this as the kernel declares.
+    Launch<large_capacity> parameters;
+    const std::size_t values = memory.table ? call.frames().size_bytes() : frames.size_bytes();
+    parameters.header = {
+        .pass = structure,
+        .table = memory.table,
+        .frames = static_cast<std::uint32_t>(memory.table ? pass * frames.size_bytes() : 0),
+        .values = static_cast<std::uint32_t>(values),
+        .boxes = static_cast<std::uint32_t>(values + call.values().size()),
+        .meters_per_item = call.plan().meters,
+        .meters = memory.meters,
+        .curves = memory.curves,
+        .top = band_edge(largest.height, options.part, options.parts),
+        .bottom = band_edge(largest.height, options.part + 1, options.parts)};
+    if (parameters.header.top == parameters.header.bottom) return;
+    if (!memory.table) {
+        std::byte* out = parameters.bytes;
+        append(out, std::as_bytes(frames));
+        append(out, call.values());
+        append(out, std::as_bytes(boxes_of(call, pass)));
+    }
+
+    const int units =
+        structure.sampler == Sampler::lookup ? facts_of(structure.target.packing).channels : 1;
+    const int across = tiles(largest.width * units, kernel.tile_width);
+    int down = tiles(parameters.header.bottom - parameters.header.top, kernel.tile_height);
+    static const int setup_waves = tune("FP_SETUP", 100);
+    if (kernel.loops) {
+        // With few blocks in flight, some read while others write, and the bus works both ways at
+        // once.
+        const int most_blocks = options.shape.over_bus ? tune("FP_BUS", 128) * 128 / kernel.threads
+                                                       : resident_blocks * setup_waves / 100;
+        const int most_down = std::max(1, most_blocks / (across * static_cast<int>(frames.size())));
+        down = tiles(down, tiles(down, most_down));
+    }
+
+    cudaLaunchAttribute early{
+        .id = cudaLaunchAttributeProgrammaticStreamSerialization, .pad = {}, .val = {}};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{
+        .gridDim = dim3(across, down, static_cast<unsigned>(frames.size())),
+        .blockDim = dim3(warp_lanes, kernel.threads / warp_lanes),
+        .dynamicSmemBytes = 0,
+        .stream = stream,
+        .attrs = &early,
+        .numAttrs = may_start_early ? 1U : 0U};
+    void* argument = &parameters;
+    check(cudaLaunchKernelExC(&config, kernel.function, &argument), "launching a kernel");
+}
+
+}  // namespace framepass::cuda

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "cuda/launch.hpp"
+#include "cuda/resources.hpp"
+#include "plan/call.hpp"
+
+namespace framepass::cuda {
+
+/// The device memory that a call's kernels use besides its frames.
+struct CallMemory {
+    const std::byte* table = nullptr;  // null if the call fits in kernel parameters
+    MeterState* meters = nullptr;
+    ToneCurve* curves = nullptr;
+};
+
+/// A call's frames, values and boxes in one block. The boxes, whose number varies, come last.
+std::size_t table_bytes(const Call& call);
+void write_table(const Call& call, std::uint8_t* table);
+
+Shape shape_of(const Call& call, std::size_t pass);
+
+/// A plan's kernels on one GPU. Making it loads them all, so that no launch has to.
+class Launcher {
+public:
+    /// The GPU must be current, here and for `launch`.
+    Launcher(const Plan& plan, int gpu);
+
+    /// Host and GPU share their memory, as on a Jetson.
+    [[nodiscard]] bool is_integrated() const { return integrated_; }
+
+    [[nodiscard]] bool needs_table(const Call& call) const;
+
+    /// Part `part` of `parts` bands of rows.
+    struct Options {
+        Shape shape;
+
+        int part = 0;
+        int parts = 1;
+    };
+
+    void launch(const Call& call, std::size_t pass, const CallMemory& memory,
+                const Options& options, cudaStream_t stream) const;
+
+private:
+    struct Loaded {
+        Kernel kernel;
+        int resident_blocks;  // on the whole GPU
+        bool may_start_early;
+    };
+
+    [[nodiscard]] const Loaded& loaded(std::size_t pass, Shape shape) const {
+        return kernels_[pass][shape.tidy ? 1 : 0][shape.over_bus ? 3 : shape.taps];
+    }
+
+    [[nodiscard]] int least_capacity(std::size_t pass) const;
+
+    std::vector<std::array<std::array<Loaded, 4>, 2>> kernels_;  // by pass, then as `loaded` says
+    bool integrated_;
+};
+
+/// The first row of a band. It is a multiple of every kernel's tile.
+inline int band_edge(int height, int part, int parts) {
+    return std::min(height, ((height + 31) / 32 * part + parts - 1) / parts * 32);
+}
+
+}  // namespace framepass::cuda

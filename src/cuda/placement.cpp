@@ -1,0 +1,90 @@
+#include "cuda/placement.hpp"
+
+#include "cuda/driver.hpp"
+#include "format/table.hpp"
+#include "text/message.hpp"
+
+namespace framepass::cuda {
+namespace {
+
+// Locates the inputs of a call, or its outputs.
+class Locator {
+public:
+    Locator(const Driver& driver, const Format& format, std::string_view role, Placement& placement)
+        : driver_(driver), layout_(layout_of(format)), role_(role), placement_(placement) {}
+
+    Memory locate(const Surface& surface) {
+        Memory memory = locate_plane(surface, 0);
+        for (int plane = 1; plane < facts_of(layout_.packing).planes; ++plane) {
+            const Memory other = locate_plane(surface, plane);
+            if ((other == Memory::device) != (memory == Memory::device)) {
+                refuse("the ", role_,
+                       " has planes in both host and GPU memory, or runs past the end of its GPU "
+                       "allocation");
+            }
+            if (other != memory) memory = Memory::pageable;
+        }
+        return memory;
+    }
+
+private:
+    Memory locate_plane(const Surface& surface, int plane) {
+        const Footprint bytes({surface.data[plane], surface.stride[plane]},
+                              plane_shape(layout_, size_of(surface), plane), 0, false);
+        // A batch usually lies in one allocation.
+        if (bytes.begin < last_.begin || bytes.begin >= last_.end)
+            last_ = driver_.allocation_at(bytes.begin);
+        if (last_.memory == Memory::pageable) return Memory::pageable;
+        // Some allocators map several allocations side by side.
+        if (bytes.end() > last_.end &&
+            driver_.allocation_at(bytes.end() - 1).memory != last_.memory) {
+            if (last_.memory == Memory::pinned) return Memory::pageable;
+            refuse("the ", role_, " runs ", bytes.end() - last_.end,
+                   " bytes past the end of its GPU allocation; check its size and stride");
+        }
+        if (last_.is_managed) {
+            placement_.shared = last_.gpu;
+        } else if (last_.memory == Memory::device) {
+            if (placement_.gpu && *placement_.gpu != last_.gpu) {
+                refuse("the frames of one call lie on both cuda:", *placement_.gpu,
+                       " and cuda:", last_.gpu);
+            }
+            placement_.gpu = last_.gpu;
+        }
+        return last_.memory;
+    }
+
+    const Driver& driver_;
+    Layout layout_;
+    std::string_view role_;
+    Placement& placement_;
+    Allocation last_;
+};
+
+void note(MemoryKinds& kinds, Memory memory) {
+    kinds.pageable |= memory == Memory::pageable;
+    kinds.pinned |= memory == Memory::pinned;
+    kinds.device |= memory == Memory::device;
+}
+
+}  // namespace
+
+Placement locate_frames(Call& call) {
+    Placement placement;
+    const Driver* driver = Driver::running();
+    if (!driver) {
+        placement.inputs.pageable = placement.outputs.pageable = true;
+        return placement;
+    }
+    Locator inputs(*driver, call.plan().input, "input", placement);
+    Locator outputs(*driver, call.plan().output, "output", placement);
+    for (Call::BoundItem& item : call.items()) {
+        item.input_memory = inputs.locate(item.input);
+        item.output_memory = item.in_place ? item.input_memory : outputs.locate(item.output);
+        note(placement.inputs, item.input_memory);
+        note(placement.outputs, item.output_memory);
+    }
+    return placement;
+}
+
+}  // namespace framepass::cuda

@@ -1,0 +1,80 @@
+// What the sources that resample share. Neighbouring threads sample neighbouring pixels, so that
+// their loads share cache lines; shared memory then deals the results out as runs.
+#pragma once
+
+#include "cuda/pass_kernel.cuh"
+
+namespace framepass::cuda {
+
+/// Stands in for a reader: whichever the pass names.
+struct AnyReader {};
+
+template <class Reader, class Before, bool Tidy>
+struct Resampled {
+    using Access = cuda::Access<4, Tidy>;
+    static constexpr bool is_fixed = !std::is_same_v<Reader, AnyReader>;
+    static constexpr int channels = is_fixed ? 3 : 4;
+    static constexpr int tile_width = 4 * warp_lanes;
+    // Writers use the first row's part once it has been unpacked, and the second's is no longer
+    // needed.
+    static constexpr int stage_bytes = 2 * 4 * tile_width * sizeof(float);
+
+    static bool reads(const Pass& pass) {
+        if constexpr (is_fixed) {
+            return reads_with<Reader>(pass) && Before::matches(pass.ops, pass.ops_before) &&
+                   !pass.fourth_out;
+        }
+        return true;
+    }
+
+    FP_FN static int ops_before(const Pass& pass) {
+        if constexpr (is_fixed) return Before::count;
+        return pass.ops_before;
+    }
+
+    /// The column of sample `i` of a thread's four in a row.
+    FP_FN static int column(const Access& access, int i) {
+        return access.left() + i * warp_lanes + Access::lane();
+    }
+
+    FP_FN static void fetch(const Pass& pass, const ItemContext& item, const int (&x)[4],
+                            const int (&y)[4], Pixel (&taps)[4]) {
+        const auto fetch_with = [&]<class Chosen>(Chosen /*tag*/) {
+            FP_UNROLL
+            for (int i = 0; i < 4; ++i)
+                taps[i] = Chosen::template fetch<Access>(pass, item.frame.source, x[i], y[i]);
+        };
+        if constexpr (is_fixed) {
+            fetch_with(Reader{});
+        } else {
+            visit_fetcher(pass, fetch_with);
+        }
+        prepare_taps<Before>(pass, item, taps);
+    }
+
+    FP_FN static float* staged(const Access& access, int r, int c) {
+        return reinterpret_cast<float*>(access.stage) + (r * 4 + c) * tile_width;
+    }
+
+    FP_FN static void keep(const Access& access, int r, int i, const Pixel& sample) {
+        FP_UNROLL
+        for (int c = 0; c < channels; ++c)
+            staged(access, r, c)[i * warp_lanes + Access::lane()] = sample.c[c];
+    }
+
+    FP_FN void unpack(const Access& access, const Pass& /*pass*/, int r, Pixel* pixels) const {
+        __syncwarp();
+        FP_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const float4 run = c < channels
+                                   ? reinterpret_cast<float4*>(staged(access, r, c))[Access::lane()]
+                                   : float4{1, 1, 1, 1};
+            pixels[0].c[c] = run.x;
+            pixels[1].c[c] = run.y;
+            pixels[2].c[c] = run.z;
+            pixels[3].c[c] = run.w;
+        }
+    }
+};
+
+}  // namespace framepass::cuda

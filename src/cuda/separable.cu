@@ -1,0 +1,112 @@
+// Kernels for one scaling.
+#include "cuda/resampled.cuh"
+
+namespace framepass::cuda {
+namespace {
+
+/// `Count` is the taps along each axis, or 0 for any.
+template <class Reader, class Before, int Count, bool Tidy>
+struct Separable : Resampled<Reader, Before, Tidy> {
+    using Base = Resampled<Reader, Before, Tidy>;
+    using typename Base::Access;
+    static constexpr int blocks_per_multiprocessor = Base::is_fixed ? 6 : 4;
+
+    static bool matches(const Pass& pass, Shape shape) {
+        return Base::reads(pass) && (Count == 0 || Count == shape.taps);
+    }
+
+    FP_FN static void add_taps(Pixel& sum, float weight, const Pixel& tap) {
+        FP_UNROLL
+        for (int c = 0; c < Base::channels; ++c)
+            sum.c[c] = Count == 1 ? tap.c[c] : add_tap(sum.c[c], weight, tap.c[c]);
+    }
+
+    FP_FN static void clear(Pixel (&sums)[4]) {
+        FP_UNROLL
+        for (Pixel& sum : sums) sum = {{empty_sum(), empty_sum(), empty_sum(), empty_sum()}};
+    }
+
+    FP_FN static void sample_row(const Pass& pass, const ItemContext& item, const Axes& axes,
+                                 const Taps (&columns)[4], int y, Pixel (&samples)[4]) {
+        const Taps rows = Taps::at<Count>(axes.y, y);
+        clear(samples);
+#pragma unroll(Count == 0 ? 1 : Count)
+        for (int across = 0; across < (Count == 0 ? axes.x.taps : Count); ++across) {
+            int x[4];
+            FP_UNROLL
+            for (int i = 0; i < 4; ++i) x[i] = columns[i].index(axes.x, across);
+            Pixel sums[4];
+            clear(sums);
+#pragma unroll(Count == 0 ? 1 : Count)
+            for (int down = 0; down < (Count == 0 ? axes.y.taps : Count); ++down) {
+                const int row = rows.index(axes.y, down);
+                Pixel taps[4];
+                Base::fetch(pass, item, x, {row, row, row, row}, taps);
+                FP_UNROLL
+                for (int i = 0; i < 4; ++i)
+                    add_taps(sums[i], rows.weight<Count>(axes.y, down), taps[i]);
+            }
+            FP_UNROLL
+            for (int i = 0; i < 4; ++i)
+                add_taps(samples[i], columns[i].template weight<Count>(axes.x, across), sums[i]);
+        }
+    }
+
+    FP_FN void load(const Access& access, const Pass& pass, const ItemContext& item, int y) {
+        const Step& step = pass.steps[0];
+        const Axes axes = value_at<Axes>(item.values, step.value);
+        const Pixel fill{{step.fill[0], step.fill[1], step.fill[2], step.fill[3]}};
+        __syncwarp();
+        const bool crosses_picture = access.left() < axes.x.before + axes.x.picture &&
+                                     axes.x.before < access.left() + Base::tile_width;
+        if (!crosses_picture || (!is_in_picture(axes.y, y) && !is_in_picture(axes.y, y + 1))) {
+            FP_UNROLL
+            for (int i = 0; i < 8; ++i) Base::keep(access, i / 4, i % 4, fill);
+            return;
+        }
+        Taps columns[4];
+        FP_UNROLL
+        for (int i = 0; i < 4; ++i) columns[i] = Taps::at<Count>(axes.x, Base::column(access, i));
+#pragma unroll(Count == 1 ? 2 : 1)
+        for (int r = 0; r < 2; ++r) {
+            Pixel samples[4];
+            sample_row(pass, item, axes, columns, y + r, samples);
+            FP_UNROLL
+            for (int i = 0; i < 4; ++i) {
+                const bool is_picture =
+                    is_in_picture(axes.y, y + r) && is_in_picture(axes.x, Base::column(access, i));
+                if (!is_picture) samples[i] = fill;
+                Base::keep(access, r, i, samples[i]);
+            }
+        }
+    }
+};
+
+using ToRgb = FixedOps<OpKind::matrix, OpKind::clamp>;
+
+template <int Count>
+Kernel tidy_kernel(const Pass& pass, Shape shape) {
+    using Nv12 = Separable<ReadNv12, ToRgb, Count, true>;
+    return first_match<
+        PassKernel<Nv12, FixedOps<>, WriteSink<WritePlanes<SampleType::f32>>>,
+        PassKernel<Nv12, FixedOps<>, WriteSink<WritePlanes<SampleType::f16>>>,
+        PassKernel<Nv12, ListedOps, AnyWriteSink>,
+        PassKernel<Separable<ReadPackedYuv, ToRgb, Count, true>, ListedOps, AnyWriteSink>,
+        PassKernel<Separable<ReadRgb8, FixedOps<>, Count, true>, ListedOps, AnyWriteSink>>(pass,
+                                                                                           shape);
+}
+
+}  // namespace
+
+Kernel separable_kernel(const Pass& pass, Shape shape) {
+    const Kernel fixed =
+        shape.taps == 1 ? tidy_kernel<1>(pass, shape) : tidy_kernel<2>(pass, shape);
+    if (fixed.function) return fixed;
+    using Any = Separable<AnyReader, ListedOps, 0, false>;
+    return first_match<
+        PassKernel<Separable<ReadRgba32f, FixedOps<>, 1, true>, ListedOps, AnyWriteSink>,
+        PassKernel<Any, ListedOps, AnyWriteSink>, PassKernel<Any, ListedOps, MeterSink<false>>>(
+        pass, shape);
+}
+
+}  // namespace framepass::cuda

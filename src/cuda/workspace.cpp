@@ -1,0 +1,49 @@
+#include "cuda/workspace.hpp"
+
+namespace framepass::cuda {
+
+bool Workspace::holds(const Needs& needs) const {
+    return scratch_.holds(needs.scratch) && table_.holds(needs.table) &&
+           uploads_.holds(needs.uploads) && meters_.holds(needs.meters * sizeof(MeterState)) &&
+           curves_.holds(needs.meters * sizeof(ToneCurve));
+}
+
+void Workspace::reserve(const Needs& needs, cudaStream_t stream) {
+    if (holds(needs)) return;
+    finished.wait();
+    scratch_.reserve(needs.scratch);
+    table_.reserve(needs.table);
+    uploads_.reserve(needs.uploads);
+    curves_.reserve(needs.meters * sizeof(ToneCurve));
+    if (meters_.holds(needs.meters * sizeof(MeterState))) return;
+    meters_.reserve(needs.meters * sizeof(MeterState));
+    check(cudaMemsetAsync(meters_.data(), 0, meters_.capacity(), stream), "zeroing statistics");
+}
+
+CallMemory Workspace::memory(bool with_table) const {
+    return {with_table ? reinterpret_cast<const std::byte*>(table_.data()) : nullptr,
+            reinterpret_cast<MeterState*>(meters_.data()),
+            reinterpret_cast<ToneCurve*>(curves_.data())};
+}
+
+void Workspace::copy_table(const Call& call, std::uint8_t* pinned, cudaStream_t stream) {
+    write_table(call, pinned);
+    check(cudaMemcpyAsync(table_.data(), pinned, table_bytes(call), cudaMemcpyHostToDevice, stream),
+          "sending a call's values");
+}
+
+void Workspace::upload_table(const Call& call, cudaStream_t stream) {
+    copy_table(call, tables.current(), stream);
+    tables.release_after(stream);
+}
+
+void Workspace::capture_table(const Call& call, cudaStream_t stream) {
+    // A block that a dead graph left is used again if it fits. None is freed during a capture.
+    const auto place = captured_tables_.begin() + static_cast<std::ptrdiff_t>(tables_in_use_);
+    const bool fits = place != captured_tables_.end() && place->holds(table_bytes(call));
+    Block& block = fits ? *place : *captured_tables_.emplace(place, Block::Kind::pinned);
+    ++tables_in_use_;
+    copy_table(call, block.reserve(table_bytes(call)), stream);
+}
+
+}  // namespace framepass::cuda
