@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 
+add_subdirectory(reference)
+add_subdirectory(support)
 add_subdirectory(core)
 if(FRAMEPASS_IO)
   add_subdirectory(io)

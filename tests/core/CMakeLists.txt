@@ -1,0 +1,13 @@
+# The snapshots are compiled in, so that the binaries need no file beside them.
+file(READ plans.txt plan_snapshots)
+file(CONFIGURE OUTPUT plan_snapshots.inc CONTENT "R\"plans(@plan_snapshots@)plans\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS plans.txt)
+
+add_executable(framepass_conformance_test conformance_test.cpp)
+add_executable(framepass_core_test cases_test.cpp errors_test.cpp pipeline_test.cpp text_test.cpp)
+target_include_directories(framepass_core_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(test framepass_conformance_test framepass_core_test)
+  target_link_libraries(${test} PRIVATE framepass_test_support GTest::gtest_main)
+  add_test(NAME ${test} COMMAND ${test})
+endforeach()

@@ -1,0 +1,153 @@
+// Sizes, formats, placements and pixels.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "support/draw.hpp"
+
+namespace framepass::test {
+namespace {
+
+int draw_side(Random& random, std::initializer_list<int> edges, int most) {
+    if (random.chance(0.3)) return random.integer(1, most);
+    const int edge = random.pick(edges);
+    return std::max(1, edge + random.integer(-1, 1));
+}
+
+template <typename Accept>
+Format draw_format(Random& random, const Accept& accept) {
+    for (;;) {
+        const reference::Layout layout = random.element(reference::all_layouts());
+        if (accept(layout)) return draw_options(random, Format(layout.name));
+    }
+}
+
+enum class Content { noise, dark, smooth, patches, extremes, black };
+
+/// On the 0 to 1 scale; floats also stray outside it.
+double draw_sample(Random& random, Content content, double column, double row, double phase) {
+    switch (content) {
+        case Content::noise: return random.real(-0.05, 1.05);
+        case Content::dark: return std::pow(random.real(0, 1), 2) * (0.05 + 0.3 * phase);
+        case Content::smooth:
+            return 0.5 + 0.45 * std::sin(column / 47 + row / 13 + 6 * phase) + random.real(0, 0.02);
+        case Content::patches:
+            return std::fmod(phase + 0.37 * std::floor(column / 21) + 0.61 * std::floor(row / 5),
+                             1);
+        case Content::extremes: return random.integer(0, 1);
+        case Content::black: break;
+    }
+    return 0;
+}
+
+float draw_special(Random& random, Floats floats) {
+    using Limits = std::numeric_limits<float>;
+    if (floats == Floats::wild && random.chance(0.5))
+        return random.pick({Limits::infinity(), -Limits::infinity(), Limits::max(), -3e38F, 7e4F});
+    return random.pick({Limits::quiet_NaN(), std::bit_cast<float>(0xFF800123U), -0.0F, 0.0F,
+                        Limits::denorm_min(), -1e-40F, 3e-39F, Limits::min(), 2e-6F});
+}
+
+template <typename Sample>
+void append(Bytes& frame, Sample sample) {
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof sample>>(sample);
+    for (const std::uint8_t byte : bytes) frame.push_back(byte);
+}
+
+Bytes fill_frame(Random& random, const Format& format, Size size, Content content, Floats floats) {
+    const reference::Layout layout = reference::layout_of(format);
+    const double top = reference::full_scale(layout.type);
+    const double white = format.options().white.value_or(top);
+    const double phase = random.real(0, 1);
+    Bytes frame;
+    for (const reference::PlaneExtent& plane : reference::planes_of(layout, size)) {
+        for (std::size_t i = 0; i < plane.rows * plane.row_samples; ++i) {
+            const std::size_t row = i / plane.row_samples;
+            const double sample =
+                draw_sample(random, content, static_cast<double>(i % plane.row_samples),
+                            static_cast<double>(row), phase);
+            const long code = std::lround(std::clamp(sample * white, 0.0, top));
+            if (layout.type == SampleType::u8) {
+                append(frame, static_cast<std::uint8_t>(code));
+            } else if (layout.type == SampleType::u16) {
+                append(frame, static_cast<std::uint16_t>(code));
+            } else if (floats != Floats::ordinary && random.chance(0.05)) {
+                append(frame, draw_special(random, floats));
+            } else {
+                append(frame, static_cast<float>(sample * white));
+            }
+        }
+    }
+    return frame;
+}
+
+}  // namespace
+
+Size draw_size(Random& random) {
+    if (random.chance(0.01)) return {random.integer(200, 520), random.integer(120, 270)};
+    return {draw_side(random, {1, 2, 4, 8, 16, 32, 64, 128, 256, 512}, random.pick({40, 700})),
+            draw_side(random, {1, 2, 2, 4, 8, 8, 16, 16, 32, 64}, 40)};
+}
+
+Format draw_options(Random& random, const Format& format) {
+    const reference::Layout layout = reference::layout_of(format);
+    FormatOptions options;
+    if (layout.kind == FormatKind::yuv) {
+        options.matrix = random.pick({YuvMatrix::bt601, YuvMatrix::bt709, YuvMatrix::bt2020});
+        if (random.chance(0.5)) options.range = random.pick({YuvRange::limited, YuvRange::full});
+    } else if (layout.kind == FormatKind::tensor) {
+        if (random.chance(0.3)) options.channels = random.pick({1, 3});
+    } else if (layout.kind != FormatKind::bayer && random.chance(0.3)) {
+        const double top =
+            reference::is_float(layout.type) ? 255 : reference::full_scale(layout.type);
+        options.white = random.chance(0.5) ? top : std::round(top * random.real(0.3, 1));
+        if (random.chance(0.6)) options.black = std::round(top * random.real(0, 0.2)) / 2;
+    }
+    return format.with(options);
+}
+
+Format draw_input_format(Random& random) {
+    return draw_format(random,
+                       [](const auto& layout) { return layout.kind != FormatKind::tensor; });
+}
+
+Format draw_output_format(Random& random, const Format& input, bool signed_samples) {
+    const Format format = draw_format(random, [&](const auto& layout) {
+        return !signed_samples || reference::is_float(layout.type);
+    });
+    const bool inherits = format.options().matrix && input.options().matrix && random.chance(0.6);
+    return inherits ? Format(format.name()) : format;
+}
+
+Placement draw_placement(Random& random, bool tidy) {
+    Placement placement{.separate = random.chance(0.4), .guarded = random.chance(0.6)};
+    for (PlanePlacement& plane : placement.planes) {
+        if (tidy) {
+            plane.alignment = random.pick({1, 16, 256});
+            if (plane.alignment == 16) plane.offset = random.pick({0, 16, 48});
+            if (plane.alignment == 16) plane.padding = random.pick({0, 16, 32});
+            continue;
+        }
+        plane.offset = random.pick({0, 0, 1, 2, 3, 4, 8, 13, 16, 63});
+        plane.padding = random.pick({0, 0, 1, 2, 3, 4, 7, 16, 65});
+        plane.alignment = random.pick({1, 1, 1, 4, 16});
+        plane.bottom_up = placement.separate && random.chance(0.35);
+    }
+    return placement;
+}
+
+Bytes draw_frame(Random& random, const Format& format, Size size, Floats floats) {
+    using enum Content;
+    const Content content =
+        random.chance(0.02)
+            ? black
+            : random.pick({noise, noise, noise, dark, dark, smooth, smooth, patches, extremes});
+    return fill_frame(random, format, size, content, floats);
+}
+
+Bytes draw_noise(Random& random, const Format& format, Size size) {
+    return fill_frame(random, format, size, Content::noise, Floats::ordinary);
+}
+
+}  // namespace framepass::test

@@ -1,0 +1,209 @@
+#include "support/families.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "reference/reference.hpp"
+#include "support/draw.hpp"
+
+namespace framepass::test {
+namespace {
+
+/// What a family asks of its frames.
+struct Frames {
+    Size size{};  // of the first
+    bool tidy = false;
+    double in_place = 0.5;  // the chance, where it is allowed
+};
+
+Size draw_frame_size(Random& random, bool tidy) {
+    Size size = draw_size(random);
+    if (!tidy) return size;
+    size.width = (size.width + 14) / 16 * 16;
+    if (random.chance(0.7)) size.height += size.height % 2;
+    return {std::max(size.width, 16), size.height};
+}
+
+Frames draw_frames(Random& random, double tidy_chance = 0.65) {
+    const bool tidy = random.chance(tidy_chance);
+    return {draw_frame_size(random, tidy), tidy};
+}
+
+bool is_bayer(const Format& format) {
+    return reference::layout_of(format).kind == FormatKind::bayer;
+}
+
+Size at_least_a_cell(Size size) { return {std::max(size.width, 2), std::max(size.height, 2)}; }
+
+bool is_pointwise(const Stage& stage) {
+    return std::holds_alternative<Enhance>(stage) || std::holds_alternative<Gamma>(stage) ||
+           std::holds_alternative<Gray>(stage) || std::holds_alternative<Normalize>(stage) ||
+           std::holds_alternative<Overlay>(stage);
+}
+
+bool normalizes(const Stage& stage) {
+    const auto* recipe = std::get_if<Recipe>(&stage);
+    return std::holds_alternative<Normalize>(stage) ||
+           (recipe != nullptr && recipe->name == RecipeName::homography);
+}
+
+/// Adds the call: its items, their pixels and places, and values for the call and for each item.
+Scenario with_call(Random& random, Scenario scenario, const Frames& frames) {
+    const bool may_overlap = scenario.input.name() == scenario.output.name() &&
+                             !is_bayer(scenario.input) &&
+                             std::ranges::all_of(scenario.stages, is_pointwise);
+    const bool bayer = is_bayer(scenario.input) || is_bayer(scenario.output);
+    const Floats floats =
+        random.pick({Floats::ordinary, Floats::ordinary, Floats::odd, Floats::wild});
+    const double value_chance = random.pick({0.0, 0.0, 0.5});
+    const bool one_size = random.chance(0.4);
+    scenario.variation = random.bits();
+    scenario.judged =
+        floats != Floats::wild || !reference::is_float(reference::layout_of(scenario.input).type);
+    scenario.call_stages = draw_values(random, scenario.stages, frames.size, value_chance);
+    scenario.items.resize(random.pick({1, 1, 1, 1, 1, 2, 2, 3, 5}));
+    for (ScenarioItem& item : scenario.items) {
+        const bool first = &item == scenario.items.data();
+        item.size = first || one_size ? frames.size : draw_frame_size(random, frames.tidy);
+        if (bayer) item.size = at_least_a_cell(item.size);
+        item.frame = draw_frame(random, scenario.input, item.size, floats);
+        item.input = draw_placement(random, random.chance(frames.tidy ? 0.95 : 0.15));
+        item.output = draw_placement(random, random.chance(frames.tidy ? 0.95 : 0.15));
+        item.in_place = may_overlap && random.chance(frames.in_place);
+        item.stages = draw_values(random, scenario.call_stages, item.size, value_chance);
+    }
+    return scenario;
+}
+
+Format one_of(Random& random, std::initializer_list<const char*> names) {
+    const Format format(random.pick(names));
+    return reference::layout_of(format).kind == FormatKind::yuv ? draw_options(random, format)
+                                                                : format;
+}
+
+Scenario draw_format_pair(Random& random) {
+    const Format input = draw_input_format(random);
+    Scenario scenario{input, {}, draw_output_format(random, input, false)};
+    return with_call(random, std::move(scenario), draw_frames(random, 0.4));
+}
+
+Scenario draw_conversion(Random& random) {
+    Scenario scenario{one_of(random, {"uyvy", "uyvy", "yuyv", "nv12", "nv12", "nv21", "i420"}),
+                      {},
+                      one_of(random, {"rgb8", "bgr8", "rgb8", "bgr8", "rgba8", "bgra8"})};
+    return with_call(random, std::move(scenario), draw_frames(random));
+}
+
+Scenario draw_gamma(Random& random) {
+    const Format input = one_of(random, {"rgb8", "rgb8", "bgr8", "rgba8", "gray8"});
+    Scenario scenario{input,
+                      {Gamma{random.real(0.2, 3)}},
+                      random.chance(0.8) ? input : one_of(random, {"rgb8", "bgr8"})};
+    return with_call(random, std::move(scenario), draw_frames(random));
+}
+
+template <bool WithLens>
+Scenario draw_bayer(Random& random) {
+    Frames frames = draw_frames(random);
+    frames.size = at_least_a_cell(frames.size);
+    Scenario scenario{one_of(random, {"rggb8", "grbg8", "gbrg8", "bggr8"}),
+                      {Demosaic{random.pick({DemosaicMethod::bilinear, DemosaicMethod::malvar})}},
+                      one_of(random, {"rgb8", "bgr8"})};
+    if (random.chance(0.6)) scenario.stages.emplace_back(Enhance{});
+    if (WithLens) scenario.stages.emplace_back(Undistort{draw_camera(random, frames.size)});
+    return with_call(random, std::move(scenario), frames);
+}
+
+Scenario draw_letterbox(Random& random) {
+    Frames frames = draw_frames(random);
+    Size target = draw_frame_size(random, frames.tidy);
+    if (random.chance(0.5)) {  // a whole ratio, with padding above and below, or at the sides
+        const int ratio = random.pick({1, 2, 3, 3, 4, 6});
+        target = {frames.tidy ? 16 * random.integer(1, 44 / ratio) : random.integer(1, 700 / ratio),
+                  random.integer(1, 48 / ratio)};
+        frames.size = {target.width * ratio, target.height * ratio};
+        if (random.chance(0.75)) {
+            target.height += random.integer(0, 40);
+        } else {
+            target.width += 16 * random.integer(1, 4);
+        }
+    }
+    Scenario scenario{one_of(random, {"nv12", "nv12", "uyvy", "rgb8", "bgr8"}),
+                      {random.pick<Stage>({Letterbox{target}, Recipe{RecipeName::yolo, target}})},
+                      one_of(random, {"chw_f32", "chw_f16"})};
+    if (random.chance(0.25))
+        scenario.stages.emplace_back(Normalize{{0.485, 0.456, 0.406}, {0.229, 0.224, 0.225}});
+    return with_call(random, std::move(scenario), frames);
+}
+
+Scenario draw_homography(Random& random) {
+    Scenario scenario{
+        one_of(random, {"rgba32f(white=255)", "rgba32f(white=255)", "rgb8"}),
+        {Recipe{RecipeName::homography, random.chance(0.5) ? Size{} : draw_size(random)}},
+        one_of(random, {"chw_f32", "chw_f32", "chw_f16"})};
+    return with_call(random, std::move(scenario), draw_frames(random));
+}
+
+Scenario draw_boxes(Random& random) {
+    Frames frames = draw_frames(random);
+    frames.in_place = 0.7;
+    const Format format =
+        random.chance(0.25)
+            ? draw_input_format(random)
+            : one_of(random, {"rgb8", "rgb8", "rgba8", "rgb32f", "rgba32f", "rgba32f(white=255)"});
+    return with_call(random, {format, {draw_overlay(random, frames.size)}, format}, frames);
+}
+
+}  // namespace
+
+Scenario draw_any_chain(Random& random) {
+    Frames frames = draw_frames(random, 0.3);
+    const Format input = draw_input_format(random);
+    std::vector<Stage> stages;
+    if (is_bayer(input)) {
+        frames.size = at_least_a_cell(frames.size);
+        if (random.chance(0.7)) {
+            stages.emplace_back(
+                Demosaic{random.pick({DemosaicMethod::bilinear, DemosaicMethod::malvar})});
+        }
+    }
+    for (int count = random.pick({1, 1, 2, 2, 3, 3, 4, 6}); count > 0; --count)
+        stages.push_back(draw_stage(random, reference::output_size(frames.size, stages)));
+
+    const bool signed_samples = std::ranges::any_of(stages, normalizes);
+    const Size result = reference::output_size(frames.size, stages);
+    Format output = !signed_samples && random.chance(0.2)
+                        ? input
+                        : draw_output_format(random, input, signed_samples);
+    while (is_bayer(output) && result != at_least_a_cell(result))
+        output = draw_output_format(random, input, signed_samples);
+    return with_call(random, {input, stages, output}, frames);
+}
+
+std::span<const Family> all_families() {
+    static constexpr auto families = std::to_array<Family>({
+        {"any_chain", 44, draw_any_chain},
+        {"format_pair", 14, draw_format_pair},
+        {"conversion", 6, draw_conversion},
+        {"gamma", 4, draw_gamma},
+        {"demosaic", 8, draw_bayer<false>},
+        {"rectify", 6, draw_bayer<true>},
+        {"letterbox", 9, draw_letterbox},
+        {"homography", 2, draw_homography},
+        {"overlay", 7, draw_boxes},
+    });
+    return families;
+}
+
+Scenario plain_scenario(const Format& input, const std::vector<Stage>& stages, const Format& output,
+                        Size size, int count) {
+    Random random(count);
+    Scenario scenario{input, stages, output, stages};
+    for (int i = 0; i < count; ++i) {
+        scenario.items.push_back(
+            {.size = size, .frame = draw_noise(random, input, size), .stages = stages});
+    }
+    return scenario;
+}
+
+}  // namespace framepass::test
