@@ -1,0 +1,47 @@
+find_package(yaml-cpp REQUIRED)
+find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(LIBCSV_LIBRARY csv REQUIRED)
+# yaml-cpp 0.8 gave its target a namespace.
+set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+# The files that stages name. Apart from the rest, so that bindings can link it without FFmpeg.
+add_library(framepass_io_chain STATIC
+  chain/calibration.cpp
+  chain/chain.cpp
+  chain/csv_reader.cpp
+  chain/detections.cpp
+  input_file.cpp
+  text.cpp)
+add_library(framepass::io_chain ALIAS framepass_io_chain)
+target_include_directories(framepass_io_chain PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(framepass_io_chain SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
+target_link_libraries(framepass_io_chain
+  PUBLIC framepass::framepass
+  PRIVATE ${yaml_cpp} ${LIBCSV_LIBRARY})
+
+add_library(framepass_io STATIC
+  frames/container.cpp
+  frames/npy.cpp
+  frames/plain_sink.cpp
+  frames/plain_source.cpp
+  frames/sink.cpp
+  frames/source.cpp
+  output_file.cpp)
+add_library(framepass::io ALIAS framepass_io)
+target_include_directories(framepass_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(framepass_io PUBLIC framepass::io_chain PRIVATE ${yaml_cpp})
+
+if(FRAMEPASS_FFMPEG)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET
+    libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7)
+  target_sources(framepass_io PRIVATE
+    ffmpeg/decoder.cpp
+    ffmpeg/media_sink.cpp
+    ffmpeg/media_source.cpp
+    ffmpeg/orientation.cpp
+    ffmpeg/support.cpp)
+  target_link_libraries(framepass_io PRIVATE PkgConfig::FFMPEG)
+else()
+  target_sources(framepass_io PRIVATE ffmpeg/absent.cpp)
+endif()

@@ -1,0 +1,62 @@
+// Frames from headerless files and pipes, .npy arrays, images and video.
+//
+// Images and video need a build with FFmpeg. The first use of one silences FFmpeg's log for the
+// process, unless the program has set a log level of its own.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "framepass/format.hpp"
+#include "framepass/image.hpp"
+#include "framepass/size.hpp"
+#include "framepass/view.hpp"
+
+namespace framepass::io {
+
+struct SourceOptions {
+    /// The format of headerless frames. For other files, what it names overrides their tags.
+    std::optional<Format> format{};
+    /// If set, the file is headerless frames whatever its name, and "-" is standard input.
+    Size size{};
+    std::ptrdiff_t stride = 0;  // of headerless frames, in bytes; 0 for no padding
+    /// Read a picture tagged as rotated or mirrored as it is stored, instead of refusing it.
+    bool ignore_orientation = false;
+};
+
+struct SourceInfo {
+    Format format;
+    Size size{};
+    std::optional<std::int64_t> frames{};  // where the count is known without reading them
+    std::optional<double> frames_per_second{};
+    std::string note{};  // what had to be assumed about the file; empty if nothing
+};
+
+/// A file's frames, in order. All have one format and size.
+class Source {
+public:
+    Source() = default;
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    virtual ~Source() = default;
+
+    [[nodiscard]] virtual const SourceInfo& info() const = 0;
+
+    /// The next frame, valid until the next call, or nothing at the end. A file that is damaged,
+    /// cut short or has no frame at all is an error.
+    [[nodiscard]] virtual std::optional<View> next() = 0;
+};
+
+/// The extension says what kind of file it is, unless `options.size` is set.
+[[nodiscard]] std::unique_ptr<Source> open_source(const std::filesystem::path& path,
+                                                  const SourceOptions& options = {});
+
+/// A file's first frame, converted to `format`.
+[[nodiscard]] Image read_image(const std::filesystem::path& path, const Format& format,
+                               const SourceOptions& options = {});
+
+}  // namespace framepass::io

@@ -1,0 +1,65 @@
+#include "io/chain/csv_reader.hpp"
+
+#include <algorithm>
+
+namespace framepass::io {
+namespace {
+
+/// Spreadsheets and web pages leave no-break spaces around numbers.
+std::string_view trim(std::string_view text) {
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {" ", "\t", "\n", "\xC2\xA0"}) {
+            if (text.starts_with(space)) text.remove_prefix(space.size());
+            if (text.ends_with(space)) text.remove_suffix(space.size());
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    return line;
+}
+
+CsvReader::CsvReader(std::string_view text, char delimiter, std::size_t first_line)
+    : rest_(text), next_line_(first_line) {
+    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser_, delimiter);
+    // libcsv grows its buffer by this much at a time, which is slow in small steps.
+    csv_set_blk_size(&parser_, std::max<std::size_t>(text.size() / 16, 128));
+}
+
+CsvReader::~CsvReader() { csv_free(&parser_); }
+
+// libcsv counts no lines, so it gets one at a time.
+CsvReader::Result CsvReader::next() {
+    cells_.clear();
+    row_ended_ = false;
+    for (bool started = false; !row_ended_ && !rest_.empty(); ++next_line_) {
+        const std::string_view line = take_line(rest_);
+        if (!started) {
+            if (trim(line).empty() || (line_ != 0 && line.starts_with('#'))) continue;
+            started = true;
+            line_ = next_line_;
+        }
+        if (csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this) != line.size()) {
+            return Result::bad_quote;
+        }
+    }
+    if (!row_ended_ && csv_fini(&parser_, on_cell, on_row, this) != 0) return Result::bad_quote;
+    return row_ended_ ? Result::row : Result::end;
+}
+
+void CsvReader::on_cell(void* data, std::size_t size, void* self) {
+    static_cast<CsvReader*>(self)->cells_.emplace_back(trim({static_cast<char*>(data), size}));
+}
+
+void CsvReader::on_row(int /*terminator*/, void* self) {
+    static_cast<CsvReader*>(self)->row_ended_ = true;
+}
+
+}  // namespace framepass::io

@@ -1,0 +1,75 @@
+#include "io/frames/container.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "io/text.hpp"
+
+namespace framepass::io {
+namespace {
+
+// A mosaic is stored as a grey picture, and rgba32f in 16 bits.
+constexpr StoredFormat png_formats[] = {
+    {"rgb8", "rgb24"}, {"rgba8", "rgba"},      {"rgb16", "rgb48be"}, {"rgba32f", "rgba64be"},
+    {"gray8", "gray"}, {"gray16", "gray16be"}, {"rggb8", "gray"},    {"grbg8", "gray"},
+    {"gbrg8", "gray"}, {"bggr8", "gray"}};
+constexpr StoredFormat tiff_formats[] = {
+    {"rgb8", "rgb24"}, {"rgba8", "rgba"},      {"rgb16", "rgb48le"}, {"rgba32f", "rgba64le"},
+    {"gray8", "gray"}, {"gray16", "gray16le"}, {"rggb8", "gray"},    {"grbg8", "gray"},
+    {"gbrg8", "gray"}, {"bggr8", "gray"}};
+constexpr StoredFormat bmp_formats[] = {{"bgr8", "bgr24"}, {"bgra8", "bgra"}, {"gray8", "gray"}};
+// Where grey goes into a YUV pixel format, the chroma planes are neutral.
+constexpr StoredFormat jpeg_formats[] = {
+    {"i444", "yuvj444p"}, {"i422", "yuvj422p"}, {"i420", "yuvj420p"}, {"gray8", "yuvj420p"}};
+constexpr StoredFormat h264_formats[] = {{"i420", "yuv420p"},
+                                         {"nv12", "nv12"},
+                                         {"i422", "yuv422p"},
+                                         {"i444", "yuv444p"},
+                                         {"gray8", "yuv420p"}};
+constexpr StoredFormat y4m_formats[] = {
+    {"i444", "yuv444p"}, {"i422", "yuv422p"}, {"i420", "yuv420p"}, {"gray8", "gray"}};
+
+constexpr const char* h264_options = "crf=18:preset=veryfast";
+constexpr const char* jpeg_options = "flags=+qscale:global_quality=236";  // quantiser 2, times 118
+
+using enum ContainerKind;
+constexpr Container jpeg{image, "mjpeg", nullptr, jpeg_options, jpeg_formats, YuvTags::none};
+constexpr Container tiff{image, "tiff", nullptr, "compression_algo=lzw", tiff_formats};
+
+constexpr std::pair<std::string_view, Container> containers[] = {
+    {"npy", {npy}},
+    {"png", {image, "png", nullptr, "pred=paeth:compression_level=3", png_formats}},
+    {"jpg", jpeg},
+    {"jpeg", jpeg},
+    {"tif", tiff},
+    {"tiff", tiff},
+    {"bmp", {image, "bmp", nullptr, "", bmp_formats}},
+    {"mp4", {video, "libx264", "mp4", h264_options, h264_formats}},
+    {"mov", {video, "libx264", "mov", h264_options, h264_formats}},
+    {"mkv", {video, "libx264", "matroska", h264_options, h264_formats}},
+    {"y4m", {video, "wrapped_avframe", "yuv4mpegpipe", "", y4m_formats, YuvTags::range_only}},
+    {"pgm", {image}},
+    {"ppm", {image}},
+    {"webp", {image}},
+    {"avi", {video}},
+    {"webm", {video}},
+};
+
+}  // namespace
+
+const StoredFormat* Container::find(std::string_view format_name) const {
+    const auto found = std::ranges::find(formats, format_name, &StoredFormat::name);
+    return found == formats.end() ? nullptr : &*found;
+}
+
+const Container& container_of(const std::filesystem::path& path) {
+    static constexpr Container unknown;
+    const std::string extension = fold_name(path.extension().string());
+    for (const auto& [name, container] : containers) {
+        if (name == extension) return container;
+    }
+    return unknown;
+}
+
+}  // namespace framepass::io

@@ -1,0 +1,172 @@
+#include "io/frames/npy.hpp"
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "framepass/limits.hpp"
+#include "io/text.hpp"
+
+namespace framepass::io {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::size_t max_header_bytes = 10000;  // NumPy's own limit
+constexpr std::size_t written_header_bytes = 128;
+
+using Shape = std::vector<std::int64_t>;
+
+struct Array {
+    std::string type;
+    Shape shape;
+};
+
+std::string type_of(const Format& format) {
+    switch (format.sample_type()) {
+        case SampleType::u8: return "|u1";
+        case SampleType::u16: return "<u2";
+        case SampleType::f16: return "<f2";
+        case SampleType::f32: break;
+    }
+    return "<f4";
+}
+
+std::string to_text(const Shape& shape) {
+    std::string text(1, '(');
+    for (const std::int64_t side : shape) {
+        if (text.size() > 1) text += ", ";
+        text += std::to_string(side);
+    }
+    return text + ")";
+}
+
+/// The last axis of a frame. YUV has OpenCV's shapes: (H, W, 2) packed, (H * 3 / 2, W, 1) for
+/// 4:2:0.
+std::int64_t samples_per_column(const Format& format) {
+    if (format.kind() != FormatKind::yuv) return format.channels();
+    return format.plane_count() == 1 ? 2 : 1;
+}
+
+std::string read_bytes(const InputFile& file, std::size_t count) {
+    std::string bytes(count, '\0');
+    if (file.read(std::as_writable_bytes(std::span(bytes))) != count) {
+        fail(file.name(), "too short to be a .npy file");
+    }
+    return bytes;
+}
+
+std::string read_dictionary(const InputFile& file) {
+    const std::string start = read_bytes(file, magic.size() + 2);
+    const char version = start[magic.size()];
+    if (!start.starts_with(magic) || version < 1 || version > 3) {
+        fail(file.name(), "not a .npy file; write it with numpy.save");
+    }
+    const std::string length_bytes = read_bytes(file, version == 1 ? 2 : 4);
+    std::size_t length = 0;
+    for (std::size_t i = 0; i < length_bytes.size(); ++i) {
+        length |= std::size_t{static_cast<unsigned char>(length_bytes[i])} << (8 * i);
+    }
+    if (length > max_header_bytes) fail(file.name(), "its .npy header is damaged");
+    return read_bytes(file, length);
+}
+
+Array read_array(const InputFile& file) {
+    // With its tuple as a list, the Python dictionary is YAML.
+    std::string dictionary = read_dictionary(file);
+    std::ranges::replace(dictionary, '(', '[');
+    std::ranges::replace(dictionary, ')', ']');
+    try {
+        const YAML::Node header = YAML::Load(dictionary);
+        if (header["fortran_order"].as<bool>()) {
+            fail(file.name(), "the array is in Fortran order; save numpy.ascontiguousarray of it");
+        }
+        Array array{header["descr"].Scalar(), {}};
+        for (const std::string& text : header["shape"].as<std::vector<std::string>>()) {
+            const double side = to_number(text).value_or(0);
+            if (side < 1 || side > 1e15 || side != std::floor(side)) {
+                fail(file.name(), "the array has an axis of length " + excerpt(text));
+            }
+            array.shape.push_back(static_cast<std::int64_t>(side));
+        }
+        return array;
+    } catch (const YAML::Exception&) {
+        fail(file.name(), "its .npy header is damaged");
+    }
+}
+
+/// Adds the axes that (H, W), (H, W, C) and (N, H, W) leave out.
+Shape to_nhwc(Shape shape, const std::optional<Format>& format) {
+    if (shape.size() == 2) shape.push_back(1);
+    if (shape.size() == 3) {
+        const bool ends_in_channels =
+            shape[2] <= 4 && (!format || shape[2] == 1 || samples_per_column(*format) > 1);
+        shape.insert(ends_in_channels ? shape.begin() : shape.end(), 1);
+    }
+    return shape;
+}
+
+Format natural_format(const InputFile& file, const Array& array, std::int64_t channels) {
+    for (const char* name :
+         {"gray8", "rgb8", "rgba8", "gray16", "rgb16", "gray32f", "rgb32f", "rgba32f"}) {
+        const Format format(name);
+        if (type_of(format) == array.type && format.channels() == channels) return format;
+    }
+    fail(file.name(), "an array of type " + excerpt(array.type) + " and shape " +
+                          to_text(array.shape) +
+                          " is not grey, RGB or RGBA frames; save (N, H, W, C) as uint8, uint16 "
+                          "(no alpha) or float32, or name its format with --from");
+}
+
+}  // namespace
+
+SourceInfo read_npy_header(const InputFile& file, const std::optional<Format>& format) {
+    const Array array = read_array(file);
+    const Shape shape = to_nhwc(array.shape, format);
+    const std::string described = "an array of shape " + to_text(array.shape);
+    if (shape.size() != 4) {
+        fail(file.name(), described + " is not frames; save (H, W), (H, W, C) or (N, H, W, C)");
+    }
+    SourceInfo info{.format = format ? *format : natural_format(file, array, shape[3]),
+                    .frames = shape[0]};
+    const std::string too_large =
+        described + " is over the limit of " + std::to_string(max_side) + " pixels a side";
+    if (shape[1] > std::int64_t{3} * max_side || shape[2] > max_side) fail(file.name(), too_large);
+
+    // Planar YUV has more rows than the picture, in proportion.
+    const auto width = static_cast<int>(shape[2]);
+    const auto bytes =
+        shape[1] * width * samples_per_column(info.format) * info.format.sample_bytes();
+    info.size = {width, static_cast<int>(2 * bytes / info.format.frame_bytes({width, 2}))};
+    if (info.size.height > max_side) fail(file.name(), too_large);
+    if (type_of(info.format) != array.type || samples_per_column(info.format) != shape[3] ||
+        info.size.height == 0 || info.format.frame_bytes(info.size) != bytes) {
+        refuse(file.name(), described + " and type " + excerpt(array.type) + " cannot be " +
+                                std::string(info.format.name()) + " frames; change --from");
+    }
+    return info;
+}
+
+std::string npy_header(std::string_view name, const Format& format, Size size, std::int64_t count) {
+    Shape shape{count, format.channels(), size.height, size.width};
+    if (format.kind() != FormatKind::tensor || !format.is_planar()) {
+        const std::int64_t last = samples_per_column(format);
+        const std::size_t row_bytes = size.width * last * format.sample_bytes();
+        const std::size_t frame_bytes = format.frame_bytes(size);
+        // Rounded-up chroma would leave the picture's size unknown to a reader.
+        if (frame_bytes * 4 != format.frame_bytes({2, 2}) * size.width * size.height) {
+            refuse(name, "a .npy array holds " + std::string(format.name()) +
+                             " only at even sizes, not " + to_string(size));
+        }
+        shape = {count, static_cast<std::int64_t>(frame_bytes / row_bytes), size.width, last};
+    }
+    std::string header(magic);
+    header += {'\x01', '\x00', static_cast<char>(written_header_bytes - magic.size() - 4), '\x00'};
+    header += "{'descr': '" + type_of(format) + "', 'fortran_order': False, 'shape': ";
+    header += to_text(shape) + ", }";
+    header.resize(written_header_bytes - 1, ' ');
+    return header + '\n';
+}
+
+}  // namespace framepass::io

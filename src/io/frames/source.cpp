@@ -1,0 +1,46 @@
+#include "framepass/io/source.hpp"
+
+#include <utility>
+
+#include "framepass/pipeline.hpp"
+#include "io/frames/backends.hpp"
+#include "io/frames/npy.hpp"
+
+namespace framepass::io {
+
+std::unique_ptr<Source> open_source(const std::filesystem::path& path,
+                                    const SourceOptions& options) {
+    if (options.size != Size{}) {
+        if (!options.format) refuse(path.string(), "headerless frames need --from beside --size");
+        if (options.stride < 0) refuse(path.string(), "a file's stride cannot be negative");
+        return open_plain_source(InputFile(path), {*options.format, options.size}, options.stride);
+    }
+    if (options.stride != 0) {
+        refuse(path.string(), "--stride is for headerless frames, which need --size too");
+    }
+    const ContainerKind kind = container_of(path).kind;
+    if (kind == ContainerKind::image || kind == ContainerKind::video) {
+        return open_media_source(path, options);
+    }
+    InputFile file(path);
+    if (kind == ContainerKind::headerless) {
+        refuse(file.name(),
+               "not named as an image, a video or a .npy file; for headerless frames pass --from "
+               "FORMAT and --size WxH");
+    }
+    SourceInfo info = read_npy_header(file, options.format);
+    return open_plain_source(std::move(file), std::move(info), 0);
+}
+
+Image read_image(const std::filesystem::path& path, const Format& format,
+                 const SourceOptions& options) {
+    const std::unique_ptr<Source> source = open_source(path, options);
+    const Pipeline convert(source->info().format, {}, format, Device::cpu());
+    const std::optional<View> frame = source->next();
+    if (!frame) fail(path.string(), "it has no frames");
+    Image image(convert.output_format(), frame->size);
+    convert.run(*frame, image.view());
+    return image;
+}
+
+}  // namespace framepass::io

@@ -1,0 +1,27 @@
+// Text as the file readers need it, whatever the locale.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace framepass::io {
+
+/// A text file's contents without a byte-order mark, in UTF-8 if the mark said UTF-16, and with
+/// every line end as "\n".
+[[nodiscard]] std::string plain_text(std::string_view contents, std::string_view name);
+
+/// The ASCII letters, in lower case, and the digits: "Camera_Matrix" is "cameramatrix".
+[[nodiscard]] std::string fold_name(std::string_view text);
+
+/// Nothing unless all of `text` is one number, with a decimal point if any.
+[[nodiscard]] std::optional<double> to_number(std::string_view text);
+
+/// A piece of a file for a message: in quotes, short, and without control characters.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
+/// "NAME, line N", where lines count from 1.
+[[nodiscard]] std::string at_line(std::string_view name, std::size_t line);
+
+}  // namespace framepass::io
