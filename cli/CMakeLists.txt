@@ -1,0 +1,8 @@
+if(NOT FRAMEPASS_IO)
+  message(FATAL_ERROR "FRAMEPASS_CLI needs FRAMEPASS_IO")
+endif()
+find_package(CLI11 2.1 REQUIRED)
+
+add_executable(framepass_cli interrupt.cpp job.cpp listings.cpp main.cpp)
+set_target_properties(framepass_cli PROPERTIES OUTPUT_NAME framepass)
+target_link_libraries(framepass_cli PRIVATE framepass::io CLI11::CLI11)

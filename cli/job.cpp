@@ -1,0 +1,207 @@
+#include "job.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <iomanip>
+#include <memory>
+#include <optional>
+#include <sstream>
+
+#include <framepass/framepass.hpp>
+#include <framepass/io/chain.hpp>
+#include <framepass/io/sink.hpp>
+#include <framepass/io/source.hpp>
+
+#include "interrupt.hpp"
+
+namespace framepass::cli {
+namespace {
+
+using Sources = std::vector<std::unique_ptr<io::Source>>;
+
+[[noreturn]] void wrong_usage(const std::string& message) {
+    throw Error(ErrorKind::invalid_argument, message);
+}
+
+std::string count_of(std::int64_t count, const std::string& noun) {
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::optional<Format> format_if_given(const std::string& text) {
+    if (text.empty()) return std::nullopt;
+    return Format(text);
+}
+
+Device choose_device(const JobArguments& arguments) {
+    Device device = parse_device(arguments.device);
+    device.threads = arguments.threads;
+    return device;
+}
+
+Sources open_sources(const JobArguments& arguments) {
+    if (std::ranges::count(arguments.inputs, "-") > 1) wrong_usage("only one input can be -");
+    if (arguments.inputs.size() > max_batch) {
+        wrong_usage("a batch has at most " + count_of(max_batch, "input"));
+    }
+    const io::SourceOptions options{
+        .format = format_if_given(arguments.from),
+        .size = arguments.size.empty() ? Size{} : parse_size(arguments.size),
+        .stride = arguments.stride,
+        .ignore_orientation = arguments.ignore_orientation};
+    Sources sources;
+    sources.reserve(arguments.inputs.size());
+    for (const std::string& input : arguments.inputs) {
+        sources.push_back(io::open_source(input, options));
+    }
+    return sources;
+}
+
+/// The inputs, the stages and the pipeline, checked against each other.
+class Job {
+public:
+    explicit Job(const JobArguments& arguments)
+        : arguments_(arguments),
+          device_(choose_device(arguments)),
+          to_(format_if_given(arguments.to)),
+          chain_(arguments.stages, arguments.inputs.size()),
+          sources_(open_sources(arguments)),
+          pipeline_(first().format, chain_.stages(),
+                    io::sink_format(arguments.output, first().format, chain_.stages(), to_),
+                    device_),
+          output_size_(pipeline_.output_size(first().size)) {
+        for (std::size_t i = 1; i < sources_.size(); ++i) check_matches_first(i);
+    }
+
+    /// Such as "1920x1080 uyvy(bt709) to 640x640 chw_f16".
+    [[nodiscard]] std::string conversion() const {
+        return to_string(first().size) + " " + first().format.to_string() + " to " +
+               to_string(output_size_) + " " + pipeline_.output_format().to_string();
+    }
+
+    [[nodiscard]] std::vector<std::string> notes() const {
+        std::vector<std::string> notes = chain_.notes();
+        for (const auto& source : sources_) {
+            if (!source->info().note.empty()) notes.push_back(source->info().note);
+        }
+        return notes;
+    }
+
+    [[nodiscard]] std::string describe() const { return pipeline_.describe(first().size); }
+
+    /// Returns the number of frames of each input.
+    std::int64_t run() {
+        const std::unique_ptr<io::Sink> sink = io::open_sink(
+            arguments_.output,
+            {.format = pipeline_.output_format(),
+             .size = output_size_,
+             .batch = static_cast<int>(sources_.size()),
+             .frames_per_second =
+                 arguments_.fps > 0 ? arguments_.fps : first().frames_per_second.value_or(25),
+             .replace = arguments_.force});
+        remove_on_interrupt(sink->unfinished_path());
+
+        std::vector<Item> items(sources_.size());
+        std::vector<std::vector<Value>> values(sources_.size());
+        std::int64_t frame = 0;
+        for (; frame < arguments_.frames && read_frame(frame, items); ++frame) {
+            const std::span<const View> outputs = sink->next();
+            for (std::size_t i = 0; i < items.size(); ++i) {
+                values[i] = chain_.values(frame, i);
+                items[i].output = outputs[i];
+                items[i].values = values[i];
+            }
+            pipeline_.run(items);
+            sink->write();
+        }
+        sink->finish();
+        return frame;
+    }
+
+private:
+    [[nodiscard]] const io::SourceInfo& first() const { return sources_.front()->info(); }
+
+    [[noreturn]] void unequal_lengths(std::size_t shorter, std::size_t longer,
+                                      std::int64_t frames) const {
+        throw Error(ErrorKind::file,
+                    "the inputs have unequal lengths: " + arguments_.inputs[shorter] +
+                        " ends after " + count_of(frames, "frame") + " and " +
+                        arguments_.inputs[longer] + " goes on; pass --frames " +
+                        std::to_string(frames) + " to stop there");
+    }
+
+    void check_matches_first(std::size_t input) const {
+        const io::SourceInfo& other = sources_[input]->info();
+        const std::string& name = arguments_.inputs[input];
+        if (other.format != first().format) {
+            wrong_usage("a batch has one format, but " + arguments_.inputs[0] + " is " +
+                        first().format.to_string() + " and " + name + " is " +
+                        other.format.to_string() + "; convert one of them first");
+        }
+        const Size size = pipeline_.output_size(other.size);
+        if (size != output_size_) {
+            wrong_usage("a batch has one output size, but " + arguments_.inputs[0] + " gives " +
+                        to_string(output_size_) + " and " + name + " gives " + to_string(size) +
+                        "; add a resize or letterbox stage");
+        }
+        const auto first_frames = first().frames;
+        if (first_frames && other.frames && first_frames != other.frames) {
+            const std::int64_t fewer = std::min(*first_frames, *other.frames);
+            const bool first_ends = fewer == *first_frames;
+            if (fewer < arguments_.frames) {
+                unequal_lengths(first_ends ? 0 : input, first_ends ? input : 0, fewer);
+            }
+        }
+    }
+
+    /// False once every input has ended.
+    bool read_frame(std::int64_t frame, std::span<Item> items) {
+        std::optional<std::size_t> ended;
+        std::optional<std::size_t> going;
+        for (std::size_t i = 0; i < items.size(); ++i) {
+            const std::optional<View> view = sources_[i]->next();
+            (view ? going : ended) = i;
+            items[i].input = view.value_or(View{});
+        }
+        if (ended && going) unequal_lengths(*ended, *going, frame);
+        return going.has_value();
+    }
+
+    const JobArguments& arguments_;
+    Device device_;
+    std::optional<Format> to_;
+    io::Chain chain_;
+    Sources sources_;
+    Pipeline pipeline_;
+    Size output_size_;
+};
+
+}  // namespace
+
+std::string run(const JobArguments& arguments) {
+    const auto start = std::chrono::steady_clock::now();
+    Job job(arguments);
+    const std::int64_t frames = job.run();
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+
+    std::ostringstream summary;
+    summary << (arguments.output == "-" ? "standard output" : arguments.output) << ": "
+            << count_of(frames, "frame");
+    if (arguments.inputs.size() > 1) summary << " of " << arguments.inputs.size() << " inputs";
+    // Files' frames are in host memory, which `auto` runs on the CPU.
+    summary << ", " << job.conversion() << ", on "
+            << (parse_device(arguments.device).kind == DeviceKind::automatic ? "cpu"
+                                                                             : arguments.device)
+            << " in " << std::fixed << std::setprecision(3) << elapsed.count() << " s";
+    for (const std::string& note : job.notes()) summary << "; " << note;
+    return summary.str();
+}
+
+std::string plan(const JobArguments& arguments) {
+    const Job job(arguments);
+    std::string text = job.conversion() + "\n" + job.describe();
+    if (!text.ends_with('\n')) text += '\n';
+    for (const std::string& note : job.notes()) text.append("note: ").append(note).append("\n");
+    return text;
+}
+
+}  // namespace framepass::cli

@@ -1,0 +1,132 @@
+// The command line's arguments and exit codes.
+#include <CLI/CLI.hpp>
+
+#include <cstdint>
+#include <exception>
+#include <iostream>
+#include <limits>
+#include <new>
+#include <string>
+
+#include <framepass/framepass.hpp>
+
+#include "interrupt.hpp"
+#include "job.hpp"
+#include "listings.hpp"
+
+namespace framepass::cli {
+namespace {
+
+constexpr int exit_failure = 1;
+constexpr int exit_usage = 2;
+
+constexpr const char* examples = R"(Examples:
+  framepass run left.raw --from rggb8 --size 2448x2048 --do 'enhance | undistort(left.yaml)' -o left.png
+  framepass run cam.uyvy --from 'uyvy(bt709)' --size 1920x1080 --stride 4096 --to bgr8 -o cam.bgr
+  framepass run street.mp4 --do 'letterbox(640x640)' --to chw_f16 -o batch.npy
+  framepass run a.png b.png --do 'recipe(homography)' --to chw_f32 -o pair.npy
+  framepass run street.mp4 --do 'gamma(0.8) | overlay(tracks.csv)' -o annotated.mp4)";
+
+/// Checks a decimal number. Left alone, CLI11 would read 010 as octal.
+CLI::Validator between(std::int64_t least, std::int64_t most) {
+    const auto check = [=](std::string& text) -> std::string {
+        while (text.size() > 1 && text.front() == '0') text.erase(0, 1);
+        if (CLI::Range(least, most)(text).empty()) return {};
+        return "needs a whole number from " + std::to_string(least) + " to " + std::to_string(most);
+    };
+    return {check, ""};
+}
+
+CLI::App* add_job_command(CLI::App& app, const char* name, const char* summary, JobArguments& job) {
+    constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
+    CLI::App* command = app.add_subcommand(name, summary);
+    const auto add = [&](const char* flags, const char* type, auto& value, const char* help) {
+        return command->add_option(flags, value, help)->type_name(type);
+    };
+    add("INPUT", "FILE", job.inputs,
+        "Images, videos, .npy or headerless frames; several are a batch")
+        ->required();
+    add("-o,--output", "FILE", job.output, "Its extension picks the container; - is a pipe");
+    add("--from", "FORMAT", job.from, "The format of headerless input, or tags to override");
+    add("--size", "WxH", job.size, "Says that the input is headerless frames of this size");
+    add("--stride", "BYTES", job.stride, "From one row of headerless input to the next")
+        ->transform(between(0, most));
+    add("--do", "STAGES", job.stages, "Stages joined by |; see `framepass stages`");
+    add("--to", "FORMAT", job.to, "The output's format; see `framepass formats`");
+    add("--device", "DEVICE", job.device, "auto (the default), cpu or cuda[:N]");
+    add("--threads", "N", job.threads, "CPU threads for the stages; by default one per core")
+        ->transform(between(0, max_threads));
+    add("--frames", "N", job.frames, "Stop after this many frames")->transform(between(1, most));
+    add("--fps", "RATE", job.fps, "A video output's frame rate; by default the input's, or 25")
+        ->check(CLI::Range(0.001, 100000.0).description(""));
+    command->add_flag("--force", job.force, "Replace the output if it exists");
+    command->add_flag("--ignore-orientation", job.ignore_orientation,
+                      "Read a picture tagged as rotated as it is stored");
+    return command;
+}
+
+int report(const std::string& message, int exit_code) {
+    std::cerr << "framepass: " << message << '\n';
+    return exit_code;
+}
+
+int dispatch(int argc, char** argv) {
+    CLI::App app("Camera frames to display images and tensors, in one pass.", "framepass");
+    app.set_version_flag("--version", "framepass " + std::string(version()));
+    app.require_subcommand(0, 1);
+    app.footer(examples);
+
+    JobArguments job;
+    std::string stage;
+    CLI::App* run_command = add_job_command(app, "run", "Run stages on files", job);
+    run_command->get_option("--output")->required();
+    add_job_command(app, "plan", "Print the passes that `run` would make, and run nothing", job);
+    app.add_subcommand("formats", "List the pixel formats")->footer("");
+    app.add_subcommand("stages", "List the stages, or explain one")
+        ->footer("")
+        ->add_option("NAME", stage, "A stage");
+    app.add_subcommand("devices", "List the devices that work on this machine")->footer("");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);  // --help or --version
+    } catch (const CLI::ParseError& error) {
+        return report(error.what() + std::string("; see --help"), exit_usage);
+    }
+
+    if (app.got_subcommand("run")) {
+        if (job.output.empty()) return report("--output needs a file name", exit_usage);
+        std::cerr << run(job) << '\n';
+    } else if (app.got_subcommand("plan")) {
+        std::cout << plan(job);
+    } else if (app.got_subcommand("formats")) {
+        std::cout << list_formats();
+    } else if (app.got_subcommand("stages")) {
+        std::cout << (stage.empty() ? list_stages() : describe_stage(stage));
+    } else if (app.got_subcommand("devices")) {
+        std::cout << list_devices();
+    } else {
+        return report("name a command: run, plan, formats, stages or devices; see --help",
+                      exit_usage);
+    }
+    return std::cout.flush() ? 0 : report("cannot write to standard output", exit_failure);
+}
+
+}  // namespace
+}  // namespace framepass::cli
+
+int main(int argc, char** argv) {
+    namespace cli = framepass::cli;
+    cli::report_write_signals_as_errors();
+    try {
+        return cli::dispatch(argc, argv);
+    } catch (const framepass::Error& error) {
+        const bool usage = error.kind() == framepass::ErrorKind::invalid_argument;
+        return cli::report(error.what(), usage ? cli::exit_usage : cli::exit_failure);
+    } catch (const std::bad_alloc&) {
+        return cli::report("out of memory; use smaller frames or fewer inputs", cli::exit_failure);
+    } catch (const std::exception& error) {
+        return cli::report(error.what(), cli::exit_failure);
+    }
+}
