@@ -1,0 +1,224 @@
+// Images and video through the command line. The ffmpeg program makes the inputs and judges the
+// outputs.
+#include "support.hpp"
+
+namespace framepass::test {
+namespace {
+
+using testing::Not;
+
+class Media : public InFolder {
+protected:
+    void SetUp() override {
+        if (shell("ffmpeg -version && ffprobe -version").status != 0) {
+            GTEST_SKIP() << "the ffmpeg program is not installed";
+        }
+    }
+
+    /// Writes frames of smooth, moving colours.
+    void make(const std::string& output, int frames = 1, const std::string& size = "64x48") const {
+        ok("ffmpeg -v error -y -f lavfi -i 'nullsrc=r=30000/1001:s=" + size +
+           ",format=gbrap,geq=r=40+2*X+N:g=30+3*Y:b=220-X-Y:a=255-X' -frames:v " +
+           std::to_string(frames) + " " + output);
+    }
+
+    [[nodiscard]] std::string decode(const std::string& path, const std::string& format) const {
+        return ok("ffmpeg -v error -i " + path +
+                  " -sws_flags accurate_rnd+full_chroma_int+neighbor" + " -f rawvideo -pix_fmt " +
+                  format + " -");
+    }
+
+    [[nodiscard]] std::string probe(const std::string& path, const std::string& fields) const {
+        return ok("ffprobe -v error -count_frames -of csv=p=0 -show_entries stream=" + fields +
+                  " " + path);
+    }
+
+    [[nodiscard]] std::string ours(const std::string& arguments) const {
+        return ok("framepass run -o - " + arguments);
+    }
+
+    static void cut_short(const std::string& path, double share) {
+        const auto bytes = static_cast<double>(std::filesystem::file_size(path));
+        std::filesystem::resize_file(path, static_cast<std::uintmax_t>(bytes * share));
+    }
+};
+
+TEST_F(Media, LosslessImagesKeepEveryBit) {
+    struct Case {
+        std::string extension, format, pixel_format;
+    };
+    for (const auto& [extension, format, pixel_format] :
+         std::vector<Case>{{"png", "rgb8", "rgb24"},
+                           {"png", "rgba8", "rgba"},
+                           {"png", "rgb16", "rgb48le"},
+                           {"png", "gray8", "gray"},
+                           {"png", "gray16", "gray16le"},
+                           {"tif", "rgb16", "rgb48le"},
+                           {"tiff", "rgba8", "rgba"},
+                           {"bmp", "bgr8", "bgr24"},
+                           {"bmp", "bgra8", "bgra"}}) {
+        const std::string path = std::string(format).append(".").append(extension);
+        SCOPED_TRACE(path);
+        const std::string pixels = random_bytes(Format(format).frame_bytes({13, 7}));
+        write("in.raw", pixels);
+        ok(std::string("framepass run in.raw --size 13x7 --from ").append(format).append(" -o ") +
+           path);
+        EXPECT_EQ(decode(path, pixel_format), pixels);
+        EXPECT_EQ(ours(std::string(path).append(" --to ").append(format)), pixels);
+    }
+}
+
+TEST_F(Media, SixteenBitAlphaSurvives) {
+    write("in.raw", random_bytes(std::size_t{13} * 7 * 8));
+    ok("ffmpeg -v error -f rawvideo -pix_fmt rgba64be -s 13x7 -i in.raw in.png");
+    ok("framepass run in.png -o out.png");
+    EXPECT_EQ(decode("out.png", "rgba64be"), read("in.raw"));
+}
+
+TEST_F(Media, OtherPixelFormatsReadAsInFfmpeg) {
+    for (const std::string format : {"pal8", "ya8", "monob"}) {
+        make("-pix_fmt " + format + " a.png");
+        EXPECT_EQ(ours("a.png --to rgba8"), decode("a.png", "rgba")) << format;
+    }
+    for (const std::string format : {"gbrp", "yuv440p", "yuv411p", "yuv420p10le", "yuva420p"}) {
+        make("-c:v ffv1 -colorspace bt709 -pix_fmt " + format + " a.mkv");
+        EXPECT_GT(psnr(ours("a.mkv --to rgb8"), decode("a.mkv", "rgb24")), 45) << format;
+    }
+}
+
+TEST_F(Media, TenBitWhiteStaysWhite) {
+    const std::string neutral_chroma("\0\2\0\2", 4);
+    for (const auto& [range, white] : {std::pair{"LIMITED", "\xAC\3"}, {"FULL", "\xFF\3"}}) {
+        write("a.y4m", std::string("YUV4MPEG2 W2 H2 F25:1 C420p10 XCOLORRANGE=")
+                           .append(range)
+                           .append("\nFRAME\n")
+                           .append(replace_all("....", ".", white))
+                           .append(neutral_chroma));
+        EXPECT_EQ(ours("a.y4m --to rgb8"), std::string(12, '\xFF')) << range;
+    }
+}
+
+TEST_F(Media, DecodedYuvGoesThroughAsItIsWithItsTags) {
+    make("-pix_fmt yuv420p -colorspace bt709 -color_range pc a.mp4", 5);
+    EXPECT_EQ(ours("a.mp4 --to i420"), decode("a.mp4", "yuvj420p"));
+    EXPECT_GT(psnr(ours("a.mp4"), decode("a.mp4", "rgb24")), 50);
+    const std::string plan = ok("framepass plan a.mp4 --from 'i420(bt2020)'");
+    EXPECT_THAT(plan, AllOf(HasSubstr("bt2020"), HasSubstr("full"), Not(HasSubstr("untagged"))));
+}
+
+TEST_F(Media, AnUntaggedVideoIsReadAsFfmpegReadsItAndSaysSo) {
+    make("-pix_fmt yuv420p a.y4m", 2);
+    const Outcome outcome = shell("framepass run a.y4m -o -");
+    EXPECT_GT(psnr(outcome.out, decode("a.y4m", "rgb24")), 50);
+    EXPECT_THAT(outcome.err, HasSubstr("untagged, so read as bt601, limited"));
+}
+
+TEST_F(Media, WhatIsWrittenKeepsItsColoursFramesAndRate) {
+    make("-c:v ffv1 -pix_fmt bgr0 in.mkv", 12);
+    const std::string truth = decode("in.mkv", "rgb24");
+    for (const std::string path : {"a.mp4", "a.mov", "a.mkv", "a.y4m"}) {
+        ok("framepass run in.mkv -o " + path);
+        EXPECT_GT(psnr(decode(path, "rgb24"), truth), 38) << path;
+        EXPECT_GT(psnr(ours(path), truth), 38) << path;
+        EXPECT_EQ(probe(path, "r_frame_rate,nb_read_frames"), "30000/1001,12\n") << path;
+    }
+    EXPECT_EQ(probe("a.mp4", "pix_fmt,color_range,color_space,chroma_location"),
+              "yuv420p,tv,bt709,center\n");
+    ok("framepass run in.mkv --to 'i444(bt601, full)' --fps 10 -o b.mkv");
+    EXPECT_EQ(probe("b.mkv", "color_range,color_space,r_frame_rate"), "pc,smpte170m,10/1\n");
+}
+
+TEST_F(Media, JpegsKeepTheirColoursAndGreys) {
+    make("-pix_fmt rgb24 in.png", 1, "63x47");
+    ok("framepass run in.png --to rgb8 -o a.jpg && framepass run in.png --do gray -o gray.jpg");
+    EXPECT_GT(psnr(decode("a.jpg", "rgb24"), decode("in.png", "rgb24")), 42);
+    EXPECT_GT(psnr(ours("a.jpg"), decode("in.png", "rgb24")), 42);
+    EXPECT_GT(psnr(decode("gray.jpg", "rgb24"), ours("in.png --do gray --to rgb8")), 42);
+}
+
+TEST_F(Media, ABatchGoesSideBySide) {
+    write("a.raw", "abcd");
+    write("b.raw", "ABCD");
+    ok("framepass run a.raw b.raw --from gray8 --size 2x2 -o pair.png");
+    EXPECT_EQ(decode("pair.png", "gray"), "abABcdCD");
+    write("a.raw", "abcduv");
+    write("b.raw", "ABCDUV");
+    ok("framepass run a.raw b.raw --from 'i420(bt601)' --size 2x2 -o pair.y4m");
+    EXPECT_EQ(decode("pair.y4m", "yuv420p"), "abABcdCDuUvV");
+}
+
+TEST_F(Media, AMosaicCanBeKeptAsAGreyPicture) {
+    make("-pix_fmt rgb24 in.png");
+    ok("framepass run in.png --to grbg8 -o 'raw %d:x.png' && framepass run raw*.png -o raw.bmp");
+    EXPECT_EQ(ours("raw.bmp"), ours("in.png --to grbg8"));
+    EXPECT_GT(psnr(ours("'raw %d:x.png' --from grbg8"), decode("in.png", "rgb24")), 40);
+}
+
+TEST_F(Media, WhatAContainerCannotHoldIsWrongUsage) {
+    make("-pix_fmt yuv420p a.y4m", 2);
+    make("-pix_fmt rgb24 a.png");
+    make("-pix_fmt rgb24 small.png", 1, "33x21");
+    fails(2, "framepass run a.y4m -o x.png", HasSubstr("--frames 1"));
+    fails(2, "framepass run a.png --to chw_f32 -o x.png", HasSubstr(".npy"));
+    fails(2, "framepass run a.png --to 'i420(bt709)' -o x.jpg", HasSubstr("bt601"));
+    fails(2, "framepass run small.png -o x.mp4", HasSubstr("even size"));
+    fails(2, "framepass run a.png -o x.avi", HasSubstr("not written"));
+    fails(2, "framepass run a.png --from rggb8 -o x.png", HasSubstr("decodes to rgb8"));
+    fails(2, "framepass run a.png small.png -o x.npy", HasSubstr("letterbox"));
+    ok("framepass run a.png small.png --do 'letterbox(16x16)' -o x.npy");
+}
+
+TEST_F(Media, ARotatedPictureNeverComesOutSideways) {
+    // Exif with one entry: Orientation, a quarter turn.
+    const std::string exif("MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0", 26);
+    make("a.jpg");
+    write("a.jpg", read("a.jpg").insert(2, std::string("\xFF\xE1\0\x22"
+                                                       "Exif\0\0",
+                                                       10) +
+                                               exif));
+    make("a.png");
+    write("a.png", read("a.png").insert(33, std::string("\0\0\0\x1A"
+                                                        "eXIf",
+                                                        8) +
+                                                exif + "\xD6\x67\x4B\x69"));
+    make("-pix_fmt yuv420p a.mp4");
+    // The track's matrix lies 44 bytes after its box's name.
+    std::string movie = read("a.mp4");
+    write("a.mp4", movie.replace(movie.find("tkhd") + 44, 20,
+                                 std::string("\0\0\0\0\0\1\0\0\0\0\0\0\xFF\xFF\0\0\0\0\0\0", 20)));
+    for (const std::string path : {"a.jpg", "a.png", "a.mp4"}) {
+        fails(1, "framepass run -o x.png " + path, HasSubstr("--ignore-orientation"));
+        EXPECT_EQ(ours(path + " --ignore-orientation --to gray8").size(), 64U * 48);
+    }
+}
+
+TEST_F(Media, AFileThatWasCutShortNeverPassesForWhole) {
+    for (const std::string path : {"a.png", "a.jpg", "a.tif", "a.bmp"}) {
+        make(path);
+        cut_short(path, 0.8);
+        fails(1, "framepass run -o x.npy " + path, HasSubstr(path));
+    }
+    for (const std::string path : {"a.mp4", "a.mkv", "a.y4m"}) {
+        make("-pix_fmt yuv420p -qp 1 -movflags faststart " + path, 31);
+        cut_short(path, 0.7);
+        fails(1, "framepass run -o x.npy " + path, HasSubstr(path));
+    }
+    write("text.mp4", "not a video");
+    fails(1, "framepass run text.mp4 -o x.npy", HasSubstr("text.mp4"));
+}
+
+TEST_F(Media, AWriteErrorInAVideoIsReported) {
+    make("-pix_fmt yuv420p a.y4m", 3);
+    fails(1, "ulimit -f 1; framepass run a.y4m -o x.mp4", HasSubstr("too large"));
+}
+
+TEST_F(Media, TheDemoRunsItsFiveJobsOnAGivenPicture) {
+    make("in.png", 1, "65x47");
+    EXPECT_THAT(ok("framepass-demo pictures in.png"), HasSubstr("5. Overlay"));
+    EXPECT_GT(psnr(decode("pictures/1-from-nv12.png", "rgb24"), decode("in.png", "rgb24")), 40);
+    EXPECT_EQ(probe("pictures/4-letterbox-planes.png", "width,height"), "640,1920\n");
+    EXPECT_EQ(probe("pictures/before-after.png", "width"), "1288\n");
+}
+
+}  // namespace
+}  // namespace framepass::test
