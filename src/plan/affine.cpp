@@ -47,7 +47,10 @@ std::optional<Matrix3> inverse(const Matrix3& matrix) {
         }
     }
     const double determinant = cancelling_dot(matrix[0], column(adjugate, 0));
-    if (!std::isnormal(determinant)) return std::nullopt;
+    // Rows that are parallel but for rounding leave a determinant that is tiny beside their lengths.
+    double volume = 1;
+    for (const Vector3& row : matrix) volume *= std::hypot(row[0], row[1], row[2]);
+    if (!std::isnormal(determinant) || std::abs(determinant) < 1e-9 * volume) return std::nullopt;
     for (Vector3& row : adjugate) {
         for (double& entry : row) entry /= determinant;
     }
