@@ -173,7 +173,10 @@ void bind_pipeline(nb::module_& module) {
             "prepare",
             [](const Runner& self, WidthHeight size, int batch, int detections, int in_flight,
                int streams) {
-                self.pipeline().prepare(size_of(size), {batch, detections, in_flight, streams});
+                self.pipeline().prepare(size_of(size), {.batch = batch,
+                                                        .detections = detections,
+                                                        .frames_in_flight = in_flight,
+                                                        .streams = streams});
             },
             "size"_a, nb::kw_only(), "batch"_a = Capacity{}.batch,
             "detections"_a = Capacity{}.detections,
