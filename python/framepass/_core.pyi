@@ -2,7 +2,7 @@ import enum
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias, TypeVar, overload, type_check_only
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 @type_check_only
 class _Array(Protocol):
@@ -95,6 +95,16 @@ class Pipeline:
     @overload
     def __call__(
         self,
+        frames: NDArray[Any],
+        out: None = None,
+        *,
+        values: _Values = None,
+        frame_number: int | list[int] | None = None,
+        **shared_values: _Value,
+    ) -> NDArray[Any]: ...
+    @overload
+    def __call__(
+        self,
         frames: _Kind,
         out: None = None,
         *,
@@ -130,6 +140,7 @@ class Pipeline:
         detections: int = ...,
         frames_in_flight: int = ...,
         streams: int = ...,
+        host_frames: bool = ...,
     ) -> None: ...
     def output_size(self, size: tuple[int, int]) -> tuple[int, int]: ...
     def describe(self, size: tuple[int, int]) -> str: ...

@@ -16,7 +16,8 @@ class Pipeline(_core.Pipeline):
     stages: text such as "enhance | letterbox(640x640)", or a list such as
         `[enhance(), letterbox((640, 640))]`.
     output: a format. By default "chw_f32" after `normalize` or a recipe, else "rgb8" or "gray8".
-    device: "auto" runs where the frames are; or "cpu", "cuda" or "cuda:N".
+    device: "cpu", "cuda", "cuda:N", or "auto": CUDA arrays run on their GPU, and host arrays on
+        the CPU or, if the process already uses a GPU, on the faster of the two.
     threads: on the CPU; 0 for one per core.
 
     It is immutable: threads and streams may share one, and it can be pickled.

@@ -172,16 +172,17 @@ void bind_pipeline(nb::module_& module) {
         .def(
             "prepare",
             [](const Runner& self, WidthHeight size, int batch, int detections, int in_flight,
-               int streams) {
+               int streams, bool host_frames) {
                 self.pipeline().prepare(size_of(size), {.batch = batch,
                                                         .detections = detections,
                                                         .frames_in_flight = in_flight,
-                                                        .streams = streams});
+                                                        .streams = streams,
+                                                        .host_frames = host_frames});
             },
             "size"_a, nb::kw_only(), "batch"_a = Capacity{}.batch,
             "detections"_a = Capacity{}.detections,
             "frames_in_flight"_a = Capacity{}.frames_in_flight, "streams"_a = Capacity{}.streams,
-            ReleaseGil(),
+            "host_frames"_a = Capacity{}.host_frames, ReleaseGil(),
             "Allocate all that calls need for frames up to (width, height), and load the kernels.")
         .def(
             "output_size",
