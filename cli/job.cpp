@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include <framepass/framepass.hpp>
 #include <framepass/io/chain.hpp>
@@ -38,6 +39,22 @@ Device choose_device(const JobArguments& arguments) {
     return device;
 }
 
+/// Inputs of different formats, such as a PNG and a JPEG, meet in RGB that is deep enough for all.
+void bring_to_one_format(Sources& sources) {
+    bool differ = false;
+    bool deep = false;
+    bool alpha = false;
+    for (const auto& source : sources) {
+        const Format& format = source->info().format;
+        differ = differ || format != sources.front()->info().format;
+        deep = deep || format.sample_bytes() > 1;
+        alpha = alpha || format.channels() == 4;
+    }
+    if (!differ) return;
+    const Format common(std::string(alpha ? "rgba" : "rgb").append(deep ? "32f" : "8"));
+    for (auto& source : sources) source = io::convert_source(std::move(source), common);
+}
+
 Sources open_sources(const JobArguments& arguments) {
     if (std::ranges::count(arguments.inputs, "-") > 1) wrong_usage("only one input can be -");
     if (arguments.inputs.size() > max_batch) {
@@ -53,6 +70,7 @@ Sources open_sources(const JobArguments& arguments) {
     for (const std::string& input : arguments.inputs) {
         sources.push_back(io::open_source(input, options));
     }
+    bring_to_one_format(sources);
     return sources;
 }
 
@@ -132,11 +150,6 @@ private:
     void check_matches_first(std::size_t input) const {
         const io::SourceInfo& other = sources_[input]->info();
         const std::string& name = arguments_.inputs[input];
-        if (other.format != first().format) {
-            wrong_usage("a batch has one format, but " + arguments_.inputs[0] + " is " +
-                        first().format.to_string() + " and " + name + " is " +
-                        other.format.to_string() + "; convert one of them first");
-        }
         const Size size = pipeline_.output_size(other.size);
         if (size != output_size_) {
             wrong_usage("a batch has one output size, but " + arguments_.inputs[0] + " gives " +

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
+#include <memory>
 
 #include "io/input_file.hpp"
 
@@ -58,8 +60,8 @@ std::string fold_name(std::string_view text) {
 std::optional<double> to_number(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     double number = 0;
-    const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, number);
+    const char* const last = std::to_address(text.end());
+    const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, number);
     if (error != std::errc{} || end != last) return std::nullopt;
     return number;
 }

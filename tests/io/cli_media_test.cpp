@@ -147,6 +147,12 @@ TEST_F(Media, ABatchGoesSideBySide) {
     EXPECT_EQ(decode("pair.y4m", "yuv420p"), "abABcdCDuUvV");
 }
 
+TEST_F(Media, ABatchMayMixFormats) {
+    make("-pix_fmt gray a.png");
+    make("b.jpg");
+    EXPECT_EQ(ours("a.png b.jpg"), ours("a.png --to rgb8") + ours("b.jpg"));
+}
+
 TEST_F(Media, AMosaicCanBeKeptAsAGreyPicture) {
     make("-pix_fmt rgb24 in.png");
     ok("framepass run in.png --to grbg8 -o 'raw %d:x.png' && framepass run raw*.png -o raw.bmp");
@@ -162,7 +168,7 @@ TEST_F(Media, WhatAContainerCannotHoldIsWrongUsage) {
     fails(2, "framepass run a.png --to chw_f32 -o x.png", HasSubstr(".npy"));
     fails(2, "framepass run a.png --to 'i420(bt709)' -o x.jpg", HasSubstr("bt601"));
     fails(2, "framepass run small.png -o x.mp4", HasSubstr("even size"));
-    fails(2, "framepass run a.png -o x.avi", HasSubstr("not written"));
+    fails(2, "framepass run a.png -o x.webm", HasSubstr("not written"));
     fails(2, "framepass run a.png --from rggb8 -o x.png", HasSubstr("decodes to rgb8"));
     fails(2, "framepass run a.png small.png -o x.npy", HasSubstr("letterbox"));
     ok("framepass run a.png small.png --do 'letterbox(16x16)' -o x.npy");

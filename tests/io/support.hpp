@@ -65,8 +65,8 @@ protected:
     [[nodiscard]] Outcome shell(const std::string& command) const;
 
     /// Expects success, and returns standard output.
-    std::string ok(
-        const std::string& command) const;  // NOLINT(modernize-use-nodiscard): often none
+    // NOLINTNEXTLINE(modernize-use-nodiscard): most commands print nothing
+    std::string ok(const std::string& command) const;
 
     /// Expects this exit status, one line on standard error, and no change in the folder's listing.
     void fails(int status, const std::string& command,

@@ -55,6 +55,10 @@ public:
 [[nodiscard]] std::unique_ptr<Source> open_source(const std::filesystem::path& path,
                                                   const SourceOptions& options = {});
 
+/// The same frames, converted to `format` on the CPU: a batch's items must share one format.
+[[nodiscard]] std::unique_ptr<Source> convert_source(std::unique_ptr<Source> source,
+                                                     const Format& format);
+
 /// A file's first frame, converted to `format`.
 [[nodiscard]] Image read_image(const std::filesystem::path& path, const Format& format,
                                const SourceOptions& options = {});

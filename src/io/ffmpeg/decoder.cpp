@@ -14,7 +14,7 @@ namespace {
 constexpr const char* demuxer_options =
     "protocol_whitelist=file:pattern_type=none:"
     "format_whitelist=image2,png_pipe,apng,jpeg_pipe,tiff_pipe,bmp_pipe,pgm_pipe,ppm_pipe,"
-    "webp_pipe,mov,matroska,avi,yuv4mpegpipe";
+    "mov,matroska,yuv4mpegpipe";
 
 }  // namespace
 

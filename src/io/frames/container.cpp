@@ -51,8 +51,6 @@ constexpr std::pair<std::string_view, Container> containers[] = {
     {"y4m", {video, "wrapped_avframe", "yuv4mpegpipe", "", y4m_formats, YuvTags::range_only}},
     {"pgm", {image}},
     {"ppm", {image}},
-    {"webp", {image}},
-    {"avi", {video}},
     {"webm", {video}},
 };
 

@@ -7,6 +7,40 @@
 #include "io/frames/npy.hpp"
 
 namespace framepass::io {
+namespace {
+
+class ConvertedSource final : public Source {
+public:
+    ConvertedSource(std::unique_ptr<Source> source, const Format& format)
+        : source_(std::move(source)),
+          info_(source_->info()),
+          convert_(info_.format, {}, format, Device::cpu()),
+          frame_(convert_.output_format(), info_.size) {
+        info_.format = frame_.format();
+    }
+
+    [[nodiscard]] const SourceInfo& info() const override { return info_; }
+
+    std::optional<View> next() override {
+        const std::optional<View> original = source_->next();
+        if (!original) return std::nullopt;
+        convert_.run(*original, frame_.view());
+        return frame_.view();
+    }
+
+private:
+    std::unique_ptr<Source> source_;
+    SourceInfo info_;
+    Pipeline convert_;
+    Image frame_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> convert_source(std::unique_ptr<Source> source, const Format& format) {
+    if (source->info().format == format) return source;
+    return std::make_unique<ConvertedSource>(std::move(source), format);
+}
 
 std::unique_ptr<Source> open_source(const std::filesystem::path& path,
                                     const SourceOptions& options) {
@@ -25,7 +59,7 @@ std::unique_ptr<Source> open_source(const std::filesystem::path& path,
     InputFile file(path);
     if (kind == ContainerKind::headerless) {
         refuse(file.name(),
-               "not named as an image, a video or a .npy file; for headerless frames pass --from "
+               "its extension is not one that framepass reads; for headerless frames pass --from "
                "FORMAT and --size WxH");
     }
     SourceInfo info = read_npy_header(file, options.format);
