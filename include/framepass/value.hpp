@@ -19,7 +19,8 @@ using ValueData =
 ///     camera}
 ///
 /// The name is "stage.parameter", or the stage alone for its first live parameter. Where a pipeline
-/// has a stage twice, count from 0: "gamma[1]". `Pipeline::live_values` lists the names.
+/// has a stage twice, count from 0: "gamma[1]". `Pipeline::live_values` lists the names. Of two
+/// values with one name, the later counts.
 struct Value {
     std::string_view name;
     ValueData data;

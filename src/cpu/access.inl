@@ -1,7 +1,25 @@
 // How the lanes of a vector reach their runs. A block is one run of four pixels for each lane.
 
 inline constexpr int block_pixels = 4 * lanes;
+inline constexpr int vector_bytes = 4 * lanes;
 using Block = Pixel[4];
+
+#ifndef FP_AVX512
+/// The vector at `offset` in a row of `length` bytes, with zeros for the bytes outside the row.
+inline I load_clipped(const std::uint8_t* row, int offset, int length) {
+    std::uint8_t bytes[vector_bytes] = {};
+    const int first = std::max(offset, 0);
+    const int end = std::min(offset + vector_bytes, length);
+    if (first < end) std::memcpy(bytes + (first - offset), row + first, end - first);
+    return load_ints(bytes);
+}
+
+inline void store_clipped(I words, std::uint8_t* row, int offset, int length) {
+    std::uint8_t bytes[vector_bytes];
+    store_ints(words, bytes);
+    if (offset < length) std::memcpy(row + offset, bytes, length - offset);
+}
+#endif
 
 /// From `Count` vectors in memory order to `Count` words for each lane.
 template <int Count>
@@ -47,6 +65,13 @@ FP_FN void deal_channel(Block& pixels, int c) {
     for (int i = 0; i < 4; ++i) pixels[i].c[c] = from_bits(words[i]);
 }
 
+/// Asks for a line that may lie outside the frame, which is harmless.
+FP_FN void prefetch_line(const void* base, std::ptrdiff_t offset) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the frame
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset));
+}
+
 /// A block that starts at pixel `left`. With `Inside`, it and four pixels either side are in the
 /// row.
 template <bool Inside>
@@ -54,24 +79,43 @@ struct Access {
     static constexpr int run = 4;
     static constexpr bool whole = Inside;
     int left;
+    int rows_ahead = 2;  // of the row that will be wanted next
+
+    // The hardware's prefetcher stops at each page, and leaves stores waiting for their lines.
+    template <int Bytes>
+    FP_FN void prefetch(Row row, int offset) const {
+        FP_UNROLL
+        for (int line = 0; line < Bytes * lanes; line += 64) {
+            prefetch_line(row.data, std::ptrdiff_t{rows_ahead} * row.stride + offset + line);
+        }
+    }
 
     [[nodiscard]] FP_FN I x() const { return splat(left) + shift_left(lane_index(), 2); }
+
+    FP_FN static I load_vector(Row row, int offset) {
+        if (Inside || (offset >= 0 && offset + vector_bytes <= row.bytes))
+            return load_ints(row.data + offset);
+        return load_clipped(row.data, offset, row.bytes);
+    }
+
+    FP_FN static void store_vector(Row row, int offset, I words) {
+        if (Inside || offset + vector_bytes <= row.bytes)
+            return store_ints(words, row.data + offset);
+        store_clipped(words, row.data, offset, row.bytes);
+    }
 
     template <int Bytes>
     FP_FN void load(Row row, I* words) const {
         const int offset = (left >> 2) * Bytes;
-        const std::uint8_t* from = row.data + offset;
-        std::uint8_t tail[Bytes * lanes];
-        if (!Inside && row.bytes - offset < Bytes * lanes) {
-            std::memset(tail, 0, sizeof tail);
-            std::memcpy(tail, from, row.bytes - offset);
-            from = tail;
-        }
+        prefetch<Bytes>(row, offset);
         if constexpr (Bytes == 2) {
-            words[0] = load_shorts(from);
+            std::uint8_t tail[vector_bytes];
+            if (!Inside) store_ints(load_vector(row, offset), tail);
+            words[0] = load_shorts(Inside ? row.data + offset : tail);
         } else {
             FP_UNROLL
-            for (std::size_t i = 0; i < Bytes / 4; ++i) words[i] = load_ints(from + i * sizeof(I));
+            for (int i = 0; i < Bytes / 4; ++i)
+                words[i] = load_vector(row, offset + i * vector_bytes);
             deal<Bytes / 4>(words);
         }
     }
@@ -79,37 +123,32 @@ struct Access {
     template <int Bytes>
     FP_FN void store(Row row, I* words) const {
         const int offset = (left >> 2) * Bytes;
-        const bool is_cut = !Inside && row.bytes - offset < Bytes * lanes;
-        std::uint8_t tail[Bytes * lanes];
-        std::uint8_t* to = is_cut ? tail : row.data + offset;
+        prefetch<Bytes>(row, offset);
         if constexpr (Bytes == 2) {
-            store_shorts(words[0], to);
+            std::uint8_t tail[2 * lanes];
+            store_shorts(words[0], Inside ? row.data + offset : tail);
+            if (!Inside)
+                std::memcpy(row.data + offset, tail, std::min(row.bytes - offset, 2 * lanes));
         } else {
             collect<Bytes / 4>(words);
             FP_UNROLL
-            for (std::size_t i = 0; i < Bytes / 4; ++i) store_ints(words[i], to + i * sizeof(I));
+            for (int i = 0; i < Bytes / 4; ++i)
+                store_vector(row, offset + i * vector_bytes, words[i]);
         }
-        if (is_cut) std::memcpy(row.data + offset, tail, row.bytes - offset);
     }
 
     FP_FN void load_mosaic(Row row, I* words) const {
-        const std::uint8_t* from = row.data + left;
-        std::uint8_t padded[block_pixels + 12];
-        if (!Inside && (left == 0 || left + block_pixels + 4 > row.bytes)) {
-            pad_mosaic(row, padded + 4);
-            from = padded + 4;
-        }
+        prefetch<4>(row, left);
         FP_UNROLL
-        for (std::ptrdiff_t i = 0; i < 3; ++i) words[i] = load_ints(from + 4 * i - 4);
-    }
-
-    // Fills `to[-4 .. block_pixels + 7]`.
-    void pad_mosaic(Row row, std::uint8_t* to) const {
-        const int count = std::min(row.bytes - left, block_pixels + 2);
-        std::memset(to - 4, 0, block_pixels + 12);
-        std::memcpy(to, row.data + left, count);
-        for (const int i : {-2, -1, count, count + 1})
-            to[i] = row.data[mirrored(left + i, row.bytes)];
+        for (int i = 0; i < 3; ++i) words[i] = load_vector(row, left + 4 * i - 4);
+        if (Inside) return;
+        for (const int x : {-2, -1, row.bytes, row.bytes + 1}) {
+            if (x < left - 2 || x >= left + block_pixels + 2) continue;
+            FP_UNROLL
+            for (int i = 0; i < 3; ++i)
+                words[i] =
+                    with_byte(words[i], x - (left + 4 * i - 4), row.data[mirrored(x, row.bytes)]);
+        }
     }
 
     /// Element `x` of `Bytes` bytes in row `y`.

@@ -132,7 +132,7 @@ private:
         for (std::size_t item = 0; pass.meters && item < frames.size(); ++item) {
             Totals totals{};
             for (const Member& member : members) member.add_totals_to(totals, item);
-            curves_[item * meters + pass.meter] = scalar::curve_for(totals);
+            curves_[item * meters + pass.meter] = scalar::curve_for(totals, pass);
         }
     }
 

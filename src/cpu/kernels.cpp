@@ -30,6 +30,10 @@ HWY_BEFORE_NAMESPACE();
 namespace framepass::cpu::FP_TARGET {
 namespace {
 
+FP_FN std::uint8_t* row_address(std::uint8_t* top, int y, int stride) {
+    return top + std::ptrdiff_t{y} * stride;
+}
+
 // clang-format off: each file needs those before it
 #ifdef FP_SCALAR
 #include "pixel/scalar_lanes.inl"
@@ -72,7 +76,9 @@ namespace framepass::cpu {
 Kernel FP_TARGET::choose_kernel(const Pass& pass) { return kernel_for(pass); }
 
 #ifdef FP_SCALAR
-ToneCurve scalar::curve_for(const Totals& totals) { return tone_curve(totals); }
+ToneCurve scalar::curve_for(const Totals& totals, const Pass& pass) {
+    return tone_curve(totals, pass.meter_scale);
+}
 #endif
 
 }  // namespace framepass::cpu

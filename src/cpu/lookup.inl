@@ -21,7 +21,6 @@ FP_FN I merge_bytes(I mask, I yes, I no) { return ((yes ^ no) & mask) ^ no; }
 
 template <bool OneTable, int Channels>
 struct ByteMapper {
-    static constexpr int vector_bytes = sizeof(I);
     static constexpr int period =
         Channels == 3 ? 3 : 1;  // vectors until the channels line up again
 
@@ -38,15 +37,19 @@ struct ByteMapper {
         }
     }
 
-    FP_FN void map(const std::uint8_t* from, std::uint8_t* to) const {
+    /// `period` vectors from byte `x` on.
+    template <class Access>
+    FP_FN void map(Row from, Row to, int x) const {
+        Access{}.template prefetch<4 * period>(from, x);
+        Access{}.template prefetch<4 * period>(to, x);
         FP_UNROLL
-        for (std::ptrdiff_t v = 0; v < period; ++v) {
-            const I bytes = load_ints(from + v * vector_bytes);
+        for (int v = 0; v < period; ++v) {
+            const I bytes = Access::load_vector(from, x + v * vector_bytes);
             I mapped = tables[0](bytes);
             if (!OneTable) mapped = merge_bytes(masks[v][1], tables[1](bytes), mapped);
             if (!OneTable) mapped = merge_bytes(masks[v][2], tables[2](bytes), mapped);
             if (Channels == 4) mapped = merge_bytes(masks[v][3], bytes, mapped);
-            store_ints(mapped, to + v * vector_bytes);
+            Access::store_vector(to, x + v * vector_bytes, mapped);
         }
     }
 };
@@ -57,18 +60,14 @@ void run_lookup(const Job& job, int top, int bottom) {
     fill_tables(job, tables);
     using Mapper = ByteMapper<OneTable, Channels>;
     const Mapper mapper(tables);
-    constexpr int step = Mapper::period * Mapper::vector_bytes;
+    constexpr int step = Mapper::period * vector_bytes;
     const int row_bytes = job.frame.target.width * facts_of(job.pass->target.packing).channels;
     for (int y = top; y < bottom; ++y) {
-        const std::uint8_t* from = row_of(job.frame.source, 0, y, row_bytes).data;
-        std::uint8_t* to = row_of(job.frame.target, 0, y, row_bytes).data;
+        const Row from = row_of(job.frame.source, 0, y, row_bytes);
+        const Row to = row_of(job.frame.target, 0, y, row_bytes);
         int x = 0;
-        for (; x + step <= row_bytes; x += step) mapper.map(from + x, to + x);
-        if (x == row_bytes) continue;
-        std::uint8_t tail[step] = {};
-        std::memcpy(tail, from + x, row_bytes - x);
-        mapper.map(tail, tail);
-        std::memcpy(to + x, tail, row_bytes - x);
+        for (; x + step <= row_bytes; x += step) mapper.template map<InsideAccess>(from, to, x);
+        if (x < row_bytes) mapper.template map<EdgeAccess>(from, to, x);
     }
 }
 

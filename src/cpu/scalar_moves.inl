@@ -38,3 +38,11 @@ public:
 private:
     const std::uint8_t* table_;
 };
+
+FP_FN I with_byte(I word, int index, std::uint8_t byte) {
+    return index < 0 || index > 3 ? word : (word & ~(255 << (8 * index))) | byte << (8 * index);
+}
+
+FP_FN I permute(I word, I /*index*/) { return word; }
+FP_FN I permute(I low, I high, I index) { return (index & 1) == 0 ? low : high; }
+FP_FN I select(M mask, I yes, I no) { return mask ? yes : no; }

@@ -29,12 +29,18 @@ FP_FN void add_tap(Block& sum, bool is_first, float weight, const Block& tap, in
         sum[i].c[c] = add_tap(is_first ? empty_sum() : sum[i].c[c], splat(weight), tap[i].c[c]);
 }
 
+/// From the rows that output row `y` reads to those of the next.
+FP_FN int rows_ahead(const Axis& axis, const Taps& taps, int y) {
+    return std::max(2, Taps::at(axis, y + 1).index(axis, 0) - taps.index(axis, 0));
+}
+
 /// Sums the source rows of output row `y`, whatever the reader and the ops.
 inline void blend_rows(const Job& job, int y) {
     const Pass& pass = *job.pass;
     const Axis& axis = axes_of(job).y;
     const Taps taps = Taps::at(axis, y);
     const ReadStrip read = strip_reader(pass);
+    const int ahead = rows_ahead(axis, taps, y);
     Strip tap;
     Strip sum;
     const int width = job.frame.source.width;
@@ -42,7 +48,7 @@ inline void blend_rows(const Job& job, int y) {
         const int end = std::min(x + strip_pixels, width);
         const int blocks = (end - x + block_pixels - 1) / block_pixels;
         for (int t = 0; t < axis.taps; ++t) {
-            const Span span{x, end, taps.index(axis, t)};
+            const Span span{x, end, taps.index(axis, t), ahead};
             // Unused registers must not hold denormals, which are slow.
             if (x == 0 && t == 0 && !pass.color_before)
                 std::memset(static_cast<void*>(tap), 0, sizeof tap);
@@ -74,35 +80,43 @@ struct FusedRows {
                !pass.fourth_out;
     }
 
-    template <class Access>
-    FP_FN static void blend_block(const Job& job, const Surface& source, const Axis& axis,
-                                  const Taps& taps, int x, float* const* planes) {
+    /// `Count` is the number of taps, or 0 for any.
+    template <int Count, class Access>
+    FP_FN static void blend_block(const Access& access, const Job& job, const Surface& source,
+                                  const Axis& axis, const Taps& taps, float* const* planes) {
         Block sum{};
-        for (int t = 0; t < axis.taps; ++t) {
+        for (int t = 0; t < (Count == 0 ? axis.taps : Count); ++t) {
             Block tap{};
-            read_block<Reader, Access>(*job.pass, source, x, taps.index(axis, t), tap);
+            read_block<Reader>(access, *job.pass, source, taps.index(axis, t), tap);
             prepare_taps<Before>(*job.pass, {job.values, job.curves}, tap);
-            if (axis.taps == 1) {
-                copy_channels(tap, sum, 3);
-                break;
-            }
+            if (Count == 1) copy_channels(tap, sum, 3);
             FP_UNROLL
-            for (int c = 0; c < 3; ++c) add_tap(sum, t == 0, taps.weight(axis, t), tap, c);
+            for (int c = 0; c < (Count == 1 ? 0 : 3); ++c)
+                add_tap(sum, t == 0, taps.weight<Count>(axis, t), tap, c);
         }
         FP_UNROLL
-        for (int c = 0; c < 3; ++c) store_channel(sum, c, planes[c] + x);
+        for (int c = 0; c < 3; ++c) store_channel(sum, c, planes[c] + access.left);
     }
 
-    static void run(const Job& job, int y) {
+    template <int Count>
+    static void blend_row(const Job& job, int y) {
         const Surface source = job.frame.source;
         const Axis axis = axes_of(job).y;
         const Taps taps = Taps::at(axis, y);
+        const int ahead = rows_ahead(axis, taps, y);
         float* const planes[3] = {blended_plane(job, y, 0), blended_plane(job, y, 1),
                                   blended_plane(job, y, 2)};
         int x = 0;
-        for (; x + block_pixels <= source.width; x += block_pixels)
-            blend_block<InsideAccess>(job, source, axis, taps, x, planes);
-        if (x < source.width) blend_block<EdgeAccess>(job, source, axis, taps, x, planes);
+        for (; x + block_pixels <= source.width; x += block_pixels) {
+            blend_block<Count>(InsideAccess{x, ahead}, job, source, axis, taps, planes);
+        }
+        if (x < source.width) blend_block<0>(EdgeAccess{x, ahead}, job, source, axis, taps, planes);
+    }
+
+    static void run(const Job& job, int y) {
+        const Axis& axis = axes_of(job).y;
+        if (axis.taps == 1) return blend_row<1>(job, y);
+        axis.rule == TapRule::linear ? blend_row<2>(job, y) : blend_row<0>(job, y);
     }
 };
 

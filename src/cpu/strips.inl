@@ -9,6 +9,7 @@ struct Span {
     int left;
     int right;
     int y;
+    int rows_ahead = 2;  // of the row that will be read next
 };
 
 using ReadStrip = void (*)(const Job& job, Span span, Block* blocks);
@@ -43,9 +44,10 @@ FP_FN void copy_channels(const Block& from, Block& to, int channels) {
 }
 
 template <class Reader, class Access>
-FP_FN void read_block(const Pass& pass, const Surface& source, int x, int y, Block& block) {
+FP_FN void read_block(const Access& access, const Pass& pass, const Surface& source, int y,
+                      Block& block) {
     typename Reader::template Rows<Access, 1> rows;
-    rows.load(Access{x}, pass, source, y);
+    rows.load(access, pass, source, y);
     Block pixels;
     rows.unpack(pass, 0, pixels);
     copy_channels(pixels, block, Reader::channels);
@@ -58,9 +60,10 @@ void read_strip(const Job& job, Span span, Block* blocks) {
     const Surface source = job.frame.source;
     for (int x = span.left; x < span.right; x += block_pixels, ++blocks) {
         if (is_inside(x, source.width)) {
-            read_block<Reader, InsideAccess>(*job.pass, source, x, span.y, *blocks);
+            read_block<Reader>(InsideAccess{x, span.rows_ahead}, *job.pass, source, span.y,
+                               *blocks);
         } else {
-            read_block<Reader, EdgeAccess>(*job.pass, source, x, span.y, *blocks);
+            read_block<Reader>(EdgeAccess{x, span.rows_ahead}, *job.pass, source, span.y, *blocks);
         }
     }
 }

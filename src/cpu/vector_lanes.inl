@@ -22,12 +22,17 @@ struct M {
 FP_FN F splat(float value) { return hn::Set(FloatTag(), value); }
 FP_FN I splat(int value) { return hn::Set(IntTag(), value); }
 FP_FN F fma(F a, F b, F c) { return hn::MulAdd(a, b, c); }
+FP_FN F fnma(F a, F b, F c) { return hn::NegMulAdd(a, b, c); }
 FP_FN F sqrt(F x) { return hn::Sqrt(x); }
 FP_FN F abs(F x) { return hn::Abs(x); }
 FP_FN F min(F x, F bound) { return hn::Min(x, bound); }
 FP_FN F max(F x, F bound) { return hn::Max(x, bound); }
 FP_FN I min(I a, I b) { return hn::Min(a, b); }
 FP_FN F select(M mask, F yes, F no) { return hn::IfThenElse(mask.bits, yes, no); }
+FP_FN M is_below(I x, int limit) {
+    const hn::RebindToUnsigned<IntTag> tag;
+    return hn::RebindMask(IntTag(), hn::BitCast(tag, x) < hn::BitCast(tag, splat(limit)));
+}
 FP_FN M both(M a, M b) { return hn::And(a.bits, b.bits); }
 FP_FN bool all(M mask) { return hn::AllTrue(FloatTag(), mask.bits); }
 FP_FN M is_nan(F x) { return hn::IsNaN(x); }
@@ -38,6 +43,16 @@ FP_FN I shift_left(I x, int count) { return hn::ShiftLeftSame(x, count); }
 FP_FN I shift_right(I x, int count) { return hn::ShiftRightSame(x, count); }
 
 // What only the CPU's loops use.
+FP_FN I select(M mask, I yes, I no) { return bits_of(select(mask, from_bits(yes), from_bits(no))); }
+
+/// An index up to 128 outside the vector changes nothing.
+FP_FN I with_byte(I words, int index, std::uint8_t byte) {
+    const auto is_target =
+        hn::Iota(ByteTag(), 0) == hn::Set(ByteTag(), static_cast<std::uint8_t>(index));
+    return hn::BitCast(IntTag(), hn::IfThenElse(is_target, hn::Set(ByteTag(), byte),
+                                                hn::BitCast(ByteTag(), words)));
+}
+
 FP_FN I lane_index() { return hn::Iota(IntTag(), 0); }
 FP_FN I load_ints(const void* from) {
     return hn::BitCast(IntTag(), hn::LoadU(ByteTag(), static_cast<const std::uint8_t*>(from)));
@@ -54,9 +69,9 @@ FP_FN F byte_to_float(I word, I index) {
     return to_float(hn::BitCast(IntTag(), picked));
 }
 
-FP_FN F byte_to_float(I word, int index) {
-    if (__builtin_constant_p(index) != 0 && index == 0) return to_float(word & splat(255));
-    if (__builtin_constant_p(index) != 0 && index == 3) {
+FP_FN F fixed_byte_to_float(I word, int index) {
+    if (index == 0) return to_float(word & splat(255));
+    if (index == 3) {
         return to_float(hn::BitCast(
             IntTag(), hn::ShiftRight<24>(hn::BitCast(hn::RebindToUnsigned<IntTag>(), word))));
     }

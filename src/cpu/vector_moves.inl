@@ -124,6 +124,22 @@ FP_FN void zip_three(I* words) {
     words[2] = blend_three<&Thirds::remainder, 2>(spread);
 }
 
+#ifdef FP_AVX512
+// Masked loads and stores touch no byte outside their mask. Other targets copy; see access.inl.
+FP_FN __mmask64 bytes_within(int offset, int length) {
+    return _bzhi_u64(~0ULL, std::clamp(length - offset, 0, 64)) &
+           ~_bzhi_u64(~0ULL, std::clamp(-offset, 0, 64));
+}
+
+FP_FN I load_clipped(const std::uint8_t* row, int offset, int length) {
+    return I{_mm512_maskz_loadu_epi8(bytes_within(offset, length), row + offset)};
+}
+
+FP_FN void store_clipped(I words, std::uint8_t* row, int offset, int length) {
+    _mm512_mask_storeu_epi8(row + offset, bytes_within(offset, length), words.raw);
+}
+#endif
+
 /// Two bytes a lane, to and from the low half of its word.
 FP_FN I load_shorts(const std::uint8_t* from) {
     const auto bytes = hn::LoadU(hn::Half<ByteTag>(), from);

@@ -108,7 +108,8 @@ struct Access {
     FP_FN void load(Row row, I* words) const {
         const int offset = (first_run + lane()) * Bytes;
         if (Tidy)
-            return load_units<Bytes>(in_global(row.data) + min(offset, row.bytes - Bytes), words);
+            return load_units<Bytes>(
+                in_global(row.data) + static_cast<unsigned>(min(offset, row.bytes - Bytes)), words);
         std::uint8_t* from = in_global(row.data) + offset;
         const int available = row.bytes - offset;
         if (available >= Bytes && is_aligned(from, unit_bytes<Bytes>))
@@ -127,12 +128,14 @@ struct Access {
         if (Tidy) {
             // At the ends of the row, the run's own outer word is mirrored instead.
             const int own = min(x(), row.bytes - Run);
-            const bool is_last = own + Run == row.bytes;
-            load_units<Run>(data + own, words + 1);
-            const I before = at<I>(data + own - (own == 0 ? 0 : 4));
-            const I after = at<I>(data + own + Run - (is_last ? 4 : 0));
-            words[0] = static_cast<I>(__byte_perm(before, 0, own == 0 ? 0x1200 : 0x3210));
-            words[1 + Run / 4] = static_cast<I>(__byte_perm(after, 0, is_last ? 0x0012 : 0x3210));
+            std::uint8_t* run_bytes = data + static_cast<unsigned>(own);
+            load_units<Run>(run_bytes, words + 1);
+            const I before = own == 0 ? 0 : at<I>(run_bytes, -1);
+            const I after = own + Run == row.bytes ? 0 : at<I>(run_bytes, Run / 4);
+            words[0] = own == 0 ? static_cast<I>(__byte_perm(words[1], 0, 0x1200)) : before;
+            words[1 + Run / 4] = own + Run == row.bytes
+                                     ? static_cast<I>(__byte_perm(words[Run / 4], 0, 0x0012))
+                                     : after;
         } else if (x() >= 8 && x() + Run + 8 <= row.bytes) {
             load_shifted<Run + 8>(data + x() - 4, words);
         } else {
@@ -141,7 +144,8 @@ struct Access {
             if (x() >= row.bytes) return;
             FP_UNROLL
             for (int i = 2; i < Run + 6; ++i)
-                words[i / 4] += data[mirrored(x() + i - 4, row.bytes)] << (i % 4 * 8);
+                words[i / 4] += data[mirrored(min(x() + i - 4, row.bytes + 1), row.bytes)]
+                                << (i % 4 * 8);
         }
     }
 

@@ -30,8 +30,9 @@ void require_gpu(int index) {
                            "; use the cpu or auto device"));
     }
     if (index < 0 || index >= count) {
-        throw Error(ErrorKind::device, concat("there is no cuda:", index, "; this machine has ",
-                                              count, " GPUs, counted from 0"));
+        throw Error(ErrorKind::device,
+                    concat("there is no cuda:", index, "; the number of CUDA GPUs is ", count,
+                           ", and they count from 0"));
     }
 }
 

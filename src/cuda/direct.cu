@@ -1,27 +1,8 @@
 // Kernels whose pixels come from the same position in the source.
-#include "cuda/pass_kernel.cuh"
+#include "cuda/direct.cuh"
 
 namespace framepass::cuda {
 namespace {
-
-template <class Reader, int Run, bool Tidy>
-struct Direct {
-    using Access = cuda::Access<Run, Tidy>;
-    static constexpr int stage_bytes = warp_lanes * Run * 4;
-    static constexpr int blocks_per_multiprocessor = 8;
-    typename Reader::template Rows<Access, 2> rows;
-
-    static bool matches(const Pass& pass, Shape /*shape*/) { return reads_with<Reader>(pass); }
-    FP_FN static int ops_before(const Pass& /*pass*/) { return 0; }
-
-    FP_FN void load(const Access& access, const Pass& pass, const ItemContext& item, int y) {
-        rows.load(access, pass, item.frame.source, y);
-    }
-
-    FP_FN void unpack(const Access& /*access*/, const Pass& pass, int r, Pixel* pixels) const {
-        rows.unpack(pass, r, pixels);
-    }
-};
 
 template <bool Tidy>
 struct AnyDirect {
@@ -49,26 +30,15 @@ struct AnyDirect {
 };
 
 using Matrix = FixedOps<OpKind::matrix>;
-using Tone = FixedOps<OpKind::tone>;
+
 using Paint = FixedOps<OpKind::paint>;
 using ToRgb8 = WriteSink<WriteRgb8>;
 
-template <class Method, bool Tidy>
-Kernel bayer_kernel(const Pass& pass, Shape shape) {
-    using Source = Direct<ReadBayer<Method>, 8, Tidy>;
-    return first_match<
-        PassKernel<Source, FixedOps<>, ToRgb8>, PassKernel<Source, FixedOps<>, MeterSink<true>>,
-        PassKernel<Source, Tone, ToRgb8>, PassKernel<Source, Tone, WriteSink<WriteRgbx8>>>(pass,
-                                                                                           shape);
-}
-
 template <bool Tidy>
 Kernel kernel_for(const Pass& pass, Shape shape) {
-    const Kernel bayer = bayer_kernel<Bilinear, Tidy>(pass, shape);
-    if (bayer.function) return bayer;
     return first_match<PassKernel<Direct<ReadPackedYuv, 8, Tidy>, Matrix, ToRgb8>,
                        PassKernel<Direct<ReadNv12, 8, Tidy>, Matrix, ToRgb8>,
-                       PassKernel<Direct<ReadBayer<Malvar>, 8, Tidy>, FixedOps<>, ToRgb8>,
+
                        PassKernel<Direct<ReadRgb8, 4, Tidy>, Paint, ToRgb8>,
                        PassKernel<AnyDirect<Tidy>, ListedOps, AnyWriteSink>,
                        PassKernel<AnyDirect<false>, ListedOps, MeterSink<false>>>(pass, shape);
@@ -78,7 +48,8 @@ Kernel kernel_for(const Pass& pass, Shape shape) {
 
 Kernel direct_kernel(const Pass& pass, Shape shape) {
     if (shape.over_bus)
-        return PassKernel<AnyDirect<false>, ListedOps, AnyWriteSink, true>::kernel();
+        return PassKernel<AnyDirect<false>, ListedOps, AnyWriteSink, true>::kernel(shape);
+    if (const Kernel bayer = bayer_kernel(pass, shape); bayer.function) return bayer;
     return shape.tidy ? kernel_for<true>(pass, shape) : kernel_for<false>(pass, shape);
 }
 

@@ -23,7 +23,7 @@ Gpu::Gpu(const Plan& plan, int index, int copy_threads)
 
 Needs Gpu::needs_of(const Call& call, bool has_host_inputs) const {
     return {.scratch = call.scratch_bytes(),
-            .table = launcher_.needs_table(call) ? table_bytes(call) : 0,
+            .table = launcher_.may_need_table(call) ? table_bytes(call) : 0,
             .meters = call.items().size() * call.plan().meters,
             .uploads = has_host_inputs && uploads_ ? upload_bytes(call) : 0};
 }
@@ -87,9 +87,10 @@ void Gpu::queue(Call& call, const Route& route) const {
     if (only_uploads_are_read) release_inputs();
 
     call.place(workspace ? workspace->scratch() : nullptr);
-    if (needs.table > 0 && is_captured) workspace->capture_table(call, stream);
-    if (needs.table > 0 && !is_captured) workspace->upload_table(call, stream);
-    const CallMemory memory = workspace ? workspace->memory(needs.table > 0) : CallMemory{};
+    const bool uses_table = needs.table > 0 && launcher_.needs_table(call);
+    if (uses_table && is_captured) workspace->capture_table(call, stream);
+    if (uses_table && !is_captured) workspace->upload_table(call, stream);
+    const CallMemory memory = workspace ? workspace->memory(uses_table) : CallMemory{};
 
     const std::vector<PlannedPass>& passes = call.plan().passes;
     for (std::size_t pass = 0; pass < passes.size(); ++pass) {

@@ -92,7 +92,7 @@ void map_pinned_frames(Call& call) {
 }
 
 void upload_inputs(Call& call, std::uint8_t* memory, cudaStream_t stream) {
-    const Layout layout = layout_of(call.plan().input);
+    const Layout& layout = layout_of(call.plan().input);
     for (std::size_t index = 0; index < call.items().size(); ++index) {
         Item& item = call.items()[index];
         if (item.input_memory == Memory::device) continue;
@@ -155,8 +155,8 @@ void Bounce::substitute(Call& call) {
     output_copies_.clear();
     tallest_ = 0;
 
-    const Layout in = layout_of(call.plan().input);
-    const Layout out = layout_of(call.plan().output);
+    const Layout& in = layout_of(call.plan().input);
+    const Layout& out = layout_of(call.plan().output);
     for (std::size_t index = 0; index < call.items().size(); ++index) {
         Item& item = call.items()[index];
         tallest_ = std::max(tallest_, item.output.height);

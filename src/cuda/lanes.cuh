@@ -3,6 +3,7 @@
 
 #include <cuda_fp16.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -17,6 +18,13 @@
 #define FP_UNROLL _Pragma("unroll")
 
 namespace framepass::cuda {
+
+// The compiler would widen both factors first, and multiply in four instructions.
+FP_FN std::uint8_t* row_address(std::uint8_t* top, int y, int stride) {
+    std::uint8_t* address = nullptr;
+    asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(address) : "r"(y), "r"(stride), "l"(top));
+    return address;
+}
 
 // clang-format off: each file needs those before it
 #include "pixel/scalar_lanes.inl"

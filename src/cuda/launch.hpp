@@ -13,8 +13,16 @@ inline constexpr int warp_lanes = 32;
 
 /// The running statistics of one item's meter. The last block to finish zeroes it again.
 struct MeterState {
-    Totals totals;
-    unsigned finished_blocks;
+    // Atomics on one cache line take turns, at about a nanosecond each.
+    alignas(256) unsigned long long log_sum;
+    alignas(256) int brightest;
+    alignas(256) unsigned long long blocks_and_count;  // finished blocks, above 32 bits of pixels
+};
+
+/// The gain for each V that bilinear demosaicing of 8 bits can give: the quarters from 0 to 255.
+struct alignas(16) GainTable {
+    static constexpr int entries = 1024;
+    float gains[entries];
 };
 
 /// The offsets are of the pass's frames, and the call's values and boxes, in `table`; or, without
@@ -28,7 +36,8 @@ struct alignas(16) LaunchHeader {
     int meters_per_item;
     MeterState* meters;
     ToneCurve* curves;
-    int top;  // the target rows to run; even
+    GainTable* gain_tables;  // one for each item, where its first meter reads a mosaic
+    int top;                 // the target rows to run; even
     int bottom;
 };
 
@@ -38,10 +47,11 @@ struct Launch {
     alignas(16) std::byte bytes[Capacity];
 };
 
-// Launching takes longer the more parameters a kernel declares, so only those that may paint have
-// room for many boxes. CUDA 12.1 raised the limit from 4 KB to 32 KB.
+// A launch takes longer the more parameters its kernel declares (3.0, 3.8 and 5.5 microseconds for
+// these), but less than a copy before it would. CUDA 12.1 raised the limit from 4 KB to 32 KB.
 inline constexpr int small_capacity = 1280;
-inline constexpr int large_capacity = 7168;
+inline constexpr int boxes_capacity = 7168;
+inline constexpr int batch_capacity = 15360;
 
 /// A kernel takes one Launch. Its grid is tiles across, tiles down and items.
 struct Kernel {
@@ -61,6 +71,8 @@ struct Shape {
     int taps = 0;
     /// The pass reads and writes host memory, which needs a kernel that loops.
     bool over_bus = false;
+    /// The frames, values and boxes are more than `small_capacity`.
+    bool is_large = false;
 };
 
 // Each gives the fastest kernel that can run the pass. All give the same bytes.

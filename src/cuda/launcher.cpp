@@ -44,6 +44,11 @@ std::span<const Box> boxes_of(const Call& call, std::size_t pass) {
     return call.plan().passes[pass].overlay >= 0 ? call.boxes() : std::span<const Box>();
 }
 
+std::size_t inline_bytes(const Call& call, std::size_t pass) {
+    return call.frames(pass).size_bytes() + call.values().size() +
+           boxes_of(call, pass).size_bytes();
+}
+
 template <class Byte>
 void append(Byte*& out, std::span<const std::byte> bytes) {
     if (!bytes.empty()) std::memcpy(out, bytes.data(), bytes.size());
@@ -77,8 +82,10 @@ Shape shape_of(const Call& call, std::size_t pass) {
         one_tap = one_tap && axes.x.taps == 1;
         two_taps = two_taps && axes.x.rule == TapRule::linear && axes.y.rule == TapRule::linear;
     }
-    if (one_tap) return {tidy, 1};
-    return {tidy, two_taps ? 2 : 0};
+    const int more_taps = two_taps ? 2 : 0;
+    return {.tidy = tidy,
+            .taps = one_tap ? 1 : more_taps,
+            .is_large = inline_bytes(call, pass) > small_capacity};
 }
 
 Launcher::Launcher(const Plan& plan, int gpu)
@@ -86,9 +93,8 @@ Launcher::Launcher(const Plan& plan, int gpu)
     const RelaxedCapture relaxed;
     const int multiprocessors = attribute(cudaDevAttrMultiProcessorCount, gpu);
     for (std::size_t pass = 0; pass < kernels_.size(); ++pass) {
-        for (int variant = 0; variant < 8; ++variant) {
-            const Kernel kernel = choose_kernel(
-                plan.passes[pass].pass, {variant / 4 == 1, variant % 4 % 3, variant % 4 == 3});
+        for (int variant = 0; variant < shapes; ++variant) {
+            const Kernel kernel = choose_kernel(plan.passes[pass].pass, shape_numbered(variant));
             cudaFuncAttributes attributes{};
             int blocks = 0;
             check(cudaFuncGetAttributes(&attributes, kernel.function),
@@ -97,33 +103,51 @@ Launcher::Launcher(const Plan& plan, int gpu)
                                                                 kernel.threads, 0),
                   "sizing a grid");
             // Only code compiled for Hopper or later waits for the kernel before it by itself.
-            kernels_[pass][variant / 4][variant % 4] = {
-                kernel, blocks * multiprocessors,
-                attributes.ptxVersion >= 90 && tune("FP_PDL", 1) != 0};
+            kernels_[pass][variant] = {kernel, blocks * multiprocessors,
+                                       attributes.ptxVersion >= 90 && tune("FP_PDL", 1) != 0};
         }
     }
 }
 
-bool Launcher::needs_table(const Call& call) const {
+Shape Launcher::shape_numbered(int number) {
+    return {.tidy = (number & 4) != 0,
+            .taps = number % 4 % 3,
+            .over_bus = number % 4 == 3,
+            .is_large = (number & 8) != 0};
+}
+
+const Launcher::Loaded& Launcher::loaded(std::size_t pass, Shape shape) const {
+    return kernels_[pass][(shape.over_bus ? 3 : shape.taps) + (shape.tidy ? 4 : 0) +
+                          (shape.is_large ? 8 : 0)];
+}
+
+bool Launcher::may_need_table(const Call& call) const {
     for (std::size_t pass = 0; pass < kernels_.size(); ++pass) {
-        const std::size_t bytes = call.frames(pass).size_bytes() + call.values().size() +
-                                  boxes_of(call, pass).size_bytes();
-        if (bytes > small_capacity && std::cmp_greater(bytes, least_capacity(pass))) return true;
+        const std::size_t bytes = inline_bytes(call, pass);
+        const auto is_too_small = [&](const Loaded& loaded) {
+            return std::cmp_less(loaded.kernel.capacity, bytes);
+        };
+        if (bytes > small_capacity &&
+            std::ranges::any_of(std::span(kernels_[pass]).last(shapes / 2), is_too_small))
+            return true;
     }
     return false;
 }
 
-int Launcher::least_capacity(std::size_t pass) const {
-    int least = large_capacity;
-    for (const auto& variants : kernels_[pass]) {
-        for (const Loaded& variant : variants) least = std::min(least, variant.kernel.capacity);
+bool Launcher::needs_table(const Call& call) const {
+    for (std::size_t pass = 0; pass < kernels_.size(); ++pass) {
+        if (std::cmp_less(loaded(pass, shape_of(call, pass)).kernel.capacity,
+                          inline_bytes(call, pass)))
+            return true;
     }
-    return least;
+    return false;
 }
 
 void Launcher::launch(const Call& call, std::size_t pass, const CallMemory& memory,
                       const Options& options, cudaStream_t stream) const {
-    const auto& [kernel, resident_blocks, may_start_early] = loaded(pass, options.shape);
+    Shape shape = options.shape;
+    shape.is_large = shape.is_large && !memory.table;
+    const auto& [kernel, resident_blocks, may_start_early] = loaded(pass, shape);
     const Pass& structure = call.plan().passes[pass].pass;
     const std::span<const Frame> frames = call.frames(pass);
     Size largest;
@@ -133,7 +157,7 @@ void Launcher::launch(const Call& call, std::size_t pass, const CallMemory& memo
     }
 
     // The runtime copies as much of this as the kernel declares.
-    Launch<large_capacity> parameters;
+    Launch<batch_capacity> parameters;
     const std::size_t values = memory.table ? call.frames().size_bytes() : frames.size_bytes();
     parameters.header = {
         .pass = structure,
@@ -144,6 +168,7 @@ void Launcher::launch(const Call& call, std::size_t pass, const CallMemory& memo
         .meters_per_item = call.plan().meters,
         .meters = memory.meters,
         .curves = memory.curves,
+        .gain_tables = memory.gain_tables,
         .top = band_edge(largest.height, options.part, options.parts),
         .bottom = band_edge(largest.height, options.part + 1, options.parts)};
     if (parameters.header.top == parameters.header.bottom) return;
@@ -159,10 +184,10 @@ void Launcher::launch(const Call& call, std::size_t pass, const CallMemory& memo
     const int across = tiles(largest.width * units, kernel.tile_width);
     int down = tiles(parameters.header.bottom - parameters.header.top, kernel.tile_height);
     static const int setup_waves = tune("FP_SETUP", 100);
-    if (kernel.loops) {
+    if (kernel.loops && (shape.over_bus || structure.meters)) {
         // With few blocks in flight, some read while others write, and the bus works both ways at
         // once.
-        const int most_blocks = options.shape.over_bus ? tune("FP_BUS", 128) * 128 / kernel.threads
+        const int most_blocks = options.shape.over_bus ? tune("FP_BUS", 256) * 128 / kernel.threads
                                                        : resident_blocks * setup_waves / 100;
         const int most_down = std::max(1, most_blocks / (across * static_cast<int>(frames.size())));
         down = tiles(down, tiles(down, most_down));

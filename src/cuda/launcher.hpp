@@ -14,6 +14,7 @@ struct CallMemory {
     const std::byte* table = nullptr;  // null if the call fits in kernel parameters
     MeterState* meters = nullptr;
     ToneCurve* curves = nullptr;
+    GainTable* gain_tables = nullptr;
 };
 
 /// A call's frames, values and boxes in one block. The boxes, whose number varies, come last.
@@ -31,6 +32,8 @@ public:
     /// Host and GPU share their memory, as on a Jetson.
     [[nodiscard]] bool is_integrated() const { return integrated_; }
 
+    /// Whether the call may be too large for kernel parameters, and whether, once placed, it is.
+    [[nodiscard]] bool may_need_table(const Call& call) const;
     [[nodiscard]] bool needs_table(const Call& call) const;
 
     /// Part `part` of `parts` bands of rows.
@@ -51,13 +54,11 @@ private:
         bool may_start_early;
     };
 
-    [[nodiscard]] const Loaded& loaded(std::size_t pass, Shape shape) const {
-        return kernels_[pass][shape.tidy ? 1 : 0][shape.over_bus ? 3 : shape.taps];
-    }
+    static constexpr int shapes = 16;
+    static Shape shape_numbered(int number);
+    [[nodiscard]] const Loaded& loaded(std::size_t pass, Shape shape) const;
 
-    [[nodiscard]] int least_capacity(std::size_t pass) const;
-
-    std::vector<std::array<std::array<Loaded, 4>, 2>> kernels_;  // by pass, then as `loaded` says
+    std::vector<std::array<Loaded, shapes>> kernels_;  // for each pass
     bool integrated_;
 };
 

@@ -1,46 +1,81 @@
-// Finds the boxes that touch a warp's tile, 32 at a time, and paints them in list order.
+// Finds the boxes that touch a warp's tile, and paints them in list order.
 #pragma once
 
 #include "cuda/item.cuh"
 
 namespace framepass::cuda {
 
-/// For two rows of runs from row `y`.
+/// For two rows of runs from row `y`. It searches 1024 boxes at a time, 32 to a ballot.
 template <class Access>
-struct Painter : OpContext {
-    const Box* boxes;
-    unsigned box_count;
-    Access access;
-    int y;
+class Painter : public OpContext {
+public:
+    FP_FN Painter(const ItemContext& item, const Access& access, int y, bool may_paint)
+        : OpContext(item),
+          boxes_(item.boxes),
+          count_(may_paint ? item.frame.box_count : 0),
+          access_(access),
+          y_(y),
+          first_found_(search(0)) {}
 
-    /// Bit i is box `first` + i.
-    [[nodiscard]] FP_FN unsigned touching(unsigned first) const {
-        const unsigned index = first + Access::lane();
-        const Rectangle area = index < box_count ? boxes[index].outer : Rectangle{};
-        return __ballot_sync(all_lanes, area.top < y + 2 && y < area.bottom &&
-                                            area.left < access.left() + warp_lanes * Access::run &&
-                                            access.left() < area.right);
-    }
-
-    [[nodiscard]] FP_FN bool paints_any() const {
-        unsigned found = 0;
-#pragma unroll 4
-        for (unsigned first = 0; first < box_count; first += warp_lanes) found |= touching(first);
-        return found != 0;
+    [[nodiscard]] FP_FN bool may_paint_any() const {
+        return count_ > group || __any_sync(all_lanes, first_found_ != 0) != 0;
     }
 
     template <int Count>
     FP_FN void paint(const Op& op, Pixel (&pixels)[Count]) const {
-        for (unsigned first = 0; first < box_count; first += warp_lanes) {
-            for (unsigned found = touching(first); found != 0; found &= found - 1) {
-                const Box box = boxes[first + __ffs(static_cast<int>(found)) - 1];
-                FP_UNROLL
-                for (int r = 0; r < Count / Access::run; ++r) {
-                    paint_box<Access::run>(op, box, access.x(), y + r, pixels + r * Access::run);
+        for (unsigned first = 0; first < count_; first += group) {
+            const unsigned found = first == 0 ? first_found_ : search(first);
+            for (unsigned lanes = __ballot_sync(all_lanes, found != 0); lanes != 0;
+                 lanes &= lanes - 1) {
+                const Box* boxes = boxes_ + first + warp_lanes * lowest(lanes);
+                for (unsigned bits = __shfl_sync(all_lanes, found, lowest(lanes)); bits != 0;
+                     bits &= bits - 1) {
+                    const Box box = boxes[lowest(bits)];
+                    FP_UNROLL
+                    for (int r = 0; r < Count / Access::run; ++r) {
+                        paint_box<Access::run>(op, box, access_.x(), y_ + r,
+                                               pixels + r * Access::run);
+                    }
                 }
             }
         }
     }
+
+private:
+    static constexpr unsigned group = warp_lanes * warp_lanes;
+
+    FP_FN static int lowest(unsigned bits) { return __ffs(static_cast<int>(bits)) - 1; }
+
+    /// Bit i of lane j's result is box `first` + 32 j + i.
+    [[nodiscard]] FP_FN unsigned search(unsigned first) const {
+        // Two 16-bit sides a word: the tile's first pixel must be before the box's end, and the
+        // box's first pixel before the tile's end. Sides reach 32768, so a difference's top bit
+        // tells.
+        constexpr unsigned signs = 0x80008000;
+        const unsigned tile_first = (y_ << 16) + access_.left();
+        const unsigned tile_last = tile_first + (1 << 16) + warp_lanes * Access::run - 1;
+        const int ballots =
+            static_cast<int>((::min(count_ - first, group) + warp_lanes - 1) / warp_lanes);
+        unsigned found = 0;
+#pragma unroll 4
+        for (int j = 0; j < ballots; ++j) {
+            const unsigned index = first + j * warp_lanes + Access::lane();
+            const uint2 area =
+                *reinterpret_cast<const uint2*>(&boxes_[::min(index, count_ - 1)].outer);
+            const unsigned both =
+                (tile_last + signs - area.x) & (area.y + (signs - 0x10001 - tile_first));
+            const unsigned bits =
+                __ballot_sync(all_lanes, index < count_ && (both & signs) == signs);
+            if (j == Access::lane()) found = bits;
+        }
+        return found;
+    }
+
+    const Box* boxes_;
+    unsigned count_;
+    Access access_;
+    int y_;
+    unsigned first_found_;
 };
 
 }  // namespace framepass::cuda

@@ -15,20 +15,32 @@ template <class Ops>
 inline constexpr bool may_paint =
     std::is_same_v<Ops, ListedOps> || std::is_same_v<Ops, FixedOps<OpKind::paint>>;
 
+/// Ops that the whole block sets up from a meter's results, so no warp may leave early. A meter
+/// lets the next kernel start only once their source is ready, so they can load it while the meter
+/// ends.
+template <class Ops>
+inline constexpr bool follows_meter = requires(LaunchHeader header) { Ops::set_up(header); };
+
 template <class Source, class Ops, class Sink>
-FP_FN void run_tile(const Pass& pass, const ItemContext& item,
-                    const typename Source::Access& access, int y, Sink& sink) {
+FP_FN void run_tile(const LaunchHeader& header, const ItemContext& item,
+                    const typename Source::Access& access, int y, bool is_real, Sink& sink) {
     constexpr int run = Source::Access::run;
+    const Pass& pass = header.pass;
     const Surface& target = item.frame.target;
-    const Painter<typename Source::Access> context{item, item.boxes, item.frame.box_count, access,
-                                                   y};
-    if (may_paint<Ops> && item.frame.sparse != 0 && !context.paints_any()) return;
+    const Painter<typename Source::Access> context(item, access, y, may_paint<Ops>);
+    if (may_paint<Ops> && item.frame.sparse != 0 && !context.may_paint_any()) return;
     const Op* ops = pass.ops + Source::ops_before(pass);
     const int op_count = pass.op_count - Source::ops_before(pass);
     const bool has_second_row = y + 1 < target.height;
 
     Source source;
+    if (may_paint<Ops>) wait_for_earlier_work();
     source.load(access, pass, item, y);
+    if constexpr (follows_meter<Ops>) {
+        wait_for_earlier_work();
+        Ops::set_up(header);
+        if (!is_real) return;
+    }
     if constexpr (may_paint<Ops>) {
         // Looking up an op or a box costs the same for one row as for two.
         Pixel pixels[2 * run];
@@ -54,27 +66,34 @@ FP_FN void run_tile(const Pass& pass, const ItemContext& item,
 
 /// Without `Loops`, the grid must cover the frame. A loop's invariants cost registers.
 template <class Source, class Ops, class Sink, bool Loops, int Capacity>
-__global__ void __launch_bounds__(warp_lanes* block_warps, Source::blocks_per_multiprocessor)
+__global__ void __launch_bounds__(block_threads, Source::blocks_per_multiprocessor)
     run_pass(const __grid_constant__ Launch<Capacity> launch) {
     __shared__ int4 stages[block_warps][Source::stage_bytes / 16 + 1];
-    let_next_kernel_start();
+    if (!Sink::is_meter) let_next_kernel_start();
     const LaunchHeader& header = launch.header;
     const ItemContext item = item_of(launch);
+    // The shuffle tells the compiler that a warp's threads agree, and so stay converged.
+    const int warp = __shfl_sync(all_lanes, static_cast<int>(threadIdx.y), 0);
     const typename Source::Access access{static_cast<int>(blockIdx.x) * warp_lanes,
-                                         reinterpret_cast<std::uint8_t*>(stages[threadIdx.y])};
+                                         reinterpret_cast<std::uint8_t*>(stages[warp])};
     const int bottom =
         access.left() < item.frame.target.width ? min(header.bottom, item.frame.target.height) : 0;
     Sink sink;
-    wait_for_earlier_work();
-    for (int y = header.top + 2 * static_cast<int>(blockIdx.y * block_warps + threadIdx.y);
-         y < bottom; y += 2 * block_warps * static_cast<int>(gridDim.y)) {
-        run_tile<Source, Ops>(header.pass, item, access, y, sink);
-        if (!Loops) break;
+    int y = header.top + 2 * (static_cast<int>(blockIdx.y) * block_warps + warp);
+    // A painter looks for its boxes first, since those are not the earlier kernel's to write.
+    if (Sink::is_meter || (!may_paint<Ops> && !follows_meter<Ops>)) wait_for_earlier_work();
+    if (Sink::is_meter) let_next_kernel_start();
+    if constexpr (Loops) {
+        for (; y < bottom; y += 2 * block_warps * static_cast<int>(gridDim.y))
+            run_tile<Source, Ops>(header, item, access, y, true, sink);
+    } else if (y < bottom || follows_meter<Ops>) {
+        run_tile<Source, Ops>(header, item, access, y < bottom ? y : 0, y < bottom, sink);
     }
-    sink.finish(header);
+    if (may_paint<Ops>) wait_for_earlier_work();
+    sink.finish(header, item);
 }
 
-template <class Source, class Ops, class Sink, bool Loops = Sink::has_setup>
+template <class Source, class Ops, class Sink, bool Loops = Sink::is_meter>
 struct PassKernel {
     static bool matches(const Pass& pass, Shape shape) {
         return (shape.tidy || !Source::Access::whole) && Source::matches(pass, shape) &&
@@ -82,21 +101,34 @@ struct PassKernel {
                Ops::matches(pass.ops + pass.ops_before, pass.op_count - pass.ops_before);
     }
 
-    static Kernel kernel() {
-        constexpr int capacity = may_paint<Ops> ? large_capacity : small_capacity;
-        return {reinterpret_cast<const void*>(run_pass<Source, Ops, Sink, Loops, capacity>),
-                capacity,
-                warp_lanes * block_warps,
+    static Kernel kernel(Shape /*shape*/) {
+        return with_capacity<may_paint<Ops> ? boxes_capacity : small_capacity>();
+    }
+
+    template <int Capacity>
+    static Kernel with_capacity() {
+        return {reinterpret_cast<const void*>(run_pass<Source, Ops, Sink, Loops, Capacity>),
+                Capacity,
+                block_threads,
                 warp_lanes * Source::Access::run,
                 2 * block_warps,
                 Loops};
     }
 };
 
+/// The same, with room among its parameters for a large batch.
+template <class Source, class Ops, class Sink>
+struct BatchKernel : PassKernel<Source, Ops, Sink> {
+    static Kernel kernel(Shape shape) {
+        return shape.is_large ? BatchKernel::template with_capacity<batch_capacity>()
+                              : PassKernel<Source, Ops, Sink>::kernel(shape);
+    }
+};
+
 template <class... Kernels>
 Kernel first_match(const Pass& pass, Shape shape) {
     Kernel chosen;
-    ((chosen = !chosen.function && Kernels::matches(pass, shape) ? Kernels::kernel() : chosen),
+    ((chosen = !chosen.function && Kernels::matches(pass, shape) ? Kernels::kernel(shape) : chosen),
      ...);
     return chosen;
 }

@@ -88,8 +88,8 @@ template <int Count>
 Kernel tidy_kernel(const Pass& pass, Shape shape) {
     using Nv12 = Separable<ReadNv12, ToRgb, Count, true>;
     return first_match<
-        PassKernel<Nv12, FixedOps<>, WriteSink<WritePlanes<SampleType::f32>>>,
-        PassKernel<Nv12, FixedOps<>, WriteSink<WritePlanes<SampleType::f16>>>,
+        BatchKernel<Nv12, FixedOps<>, WriteSink<WritePlanes<SampleType::f32>>>,
+        BatchKernel<Nv12, FixedOps<>, WriteSink<WritePlanes<SampleType::f16>>>,
         PassKernel<Nv12, ListedOps, AnyWriteSink>,
         PassKernel<Separable<ReadPackedYuv, ToRgb, Count, true>, ListedOps, AnyWriteSink>,
         PassKernel<Separable<ReadRgb8, FixedOps<>, Count, true>, ListedOps, AnyWriteSink>>(pass,
@@ -104,7 +104,7 @@ Kernel separable_kernel(const Pass& pass, Shape shape) {
     if (fixed.function) return fixed;
     using Any = Separable<AnyReader, ListedOps, 0, false>;
     return first_match<
-        PassKernel<Separable<ReadRgba32f, FixedOps<>, 1, true>, ListedOps, AnyWriteSink>,
+        BatchKernel<Separable<ReadRgba32f, FixedOps<>, 1, true>, ListedOps, AnyWriteSink>,
         PassKernel<Any, ListedOps, AnyWriteSink>, PassKernel<Any, ListedOps, MeterSink<false>>>(
         pass, shape);
 }

@@ -5,7 +5,8 @@ namespace framepass::cuda {
 bool Workspace::holds(const Needs& needs) const {
     return scratch_.holds(needs.scratch) && table_.holds(needs.table) &&
            uploads_.holds(needs.uploads) && meters_.holds(needs.meters * sizeof(MeterState)) &&
-           curves_.holds(needs.meters * sizeof(ToneCurve));
+           curves_.holds(needs.meters * sizeof(ToneCurve)) &&
+           gain_tables_.holds(needs.meters * sizeof(GainTable));
 }
 
 void Workspace::reserve(const Needs& needs, cudaStream_t stream) {
@@ -15,6 +16,7 @@ void Workspace::reserve(const Needs& needs, cudaStream_t stream) {
     table_.reserve(needs.table);
     uploads_.reserve(needs.uploads);
     curves_.reserve(needs.meters * sizeof(ToneCurve));
+    gain_tables_.reserve(needs.meters * sizeof(GainTable));
     if (meters_.holds(needs.meters * sizeof(MeterState))) return;
     meters_.reserve(needs.meters * sizeof(MeterState));
     check(cudaMemsetAsync(meters_.data(), 0, meters_.capacity(), stream), "zeroing statistics");
@@ -23,7 +25,8 @@ void Workspace::reserve(const Needs& needs, cudaStream_t stream) {
 CallMemory Workspace::memory(bool with_table) const {
     return {with_table ? reinterpret_cast<const std::byte*>(table_.data()) : nullptr,
             reinterpret_cast<MeterState*>(meters_.data()),
-            reinterpret_cast<ToneCurve*>(curves_.data())};
+            reinterpret_cast<ToneCurve*>(curves_.data()),
+            reinterpret_cast<GainTable*>(gain_tables_.data())};
 }
 
 void Workspace::copy_table(const Call& call, std::uint8_t* pinned, cudaStream_t stream) {

@@ -50,6 +50,7 @@ private:
     Block table_{Block::Kind::device};
     Block meters_{Block::Kind::device};
     Block curves_{Block::Kind::device};
+    Block gain_tables_{Block::Kind::device};
     Block uploads_{Block::Kind::device};
     std::deque<Block> captured_tables_;
     std::size_t tables_in_use_ = 0;

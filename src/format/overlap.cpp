@@ -1,7 +1,6 @@
 #include "format/overlap.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "text/message.hpp"
 
@@ -25,6 +24,21 @@ bool share_bytes(const Footprint& lower, const Footprint& upper) {
     return false;
 }
 
+// The usual batch: outputs one after another, and every input wholly before or after them all.
+bool is_plainly_disjoint(std::span<const Footprint> planes) {
+    std::uintptr_t begin = 0;
+    std::uintptr_t end = 0;
+    for (const Footprint& plane : planes) {
+        if (!plane.written) continue;
+        if (plane.begin < end) return false;
+        if (end == 0) begin = plane.begin;
+        end = plane.end();
+    }
+    return std::ranges::all_of(planes, [&](const Footprint& plane) {
+        return plane.written || plane.end() <= begin || plane.begin >= end;
+    });
+}
+
 [[noreturn]] void refuse_overlap(const Footprint& written, const Footprint& other) {
     if (written.item != other.item) {
         refuse("the output of item ", written.item, " overlaps the ",
@@ -38,17 +52,8 @@ bool share_bytes(const Footprint& lower, const Footprint& upper) {
 
 }  // namespace
 
-Footprint::Footprint(const Plane& plane, PlaneShape shape, int item_index, bool is_written)
-    : begin(reinterpret_cast<std::uintptr_t>(plane.data)),
-      stride(std::abs(plane.stride)),
-      row_bytes(shape.row_bytes),
-      rows(shape.rows),
-      item(item_index),
-      written(is_written) {
-    if (plane.stride < 0) begin -= (rows - 1) * stride;
-}
-
 void check_disjoint(std::span<Footprint> planes) {
+    if (is_plainly_disjoint(planes)) return;
     std::ranges::sort(planes, {}, &Footprint::begin);
     for (auto lower = planes.begin(); lower != planes.end(); ++lower) {
         const std::uintptr_t end = lower->end();

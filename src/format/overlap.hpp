@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 
 #include "framepass/format.hpp"
@@ -17,7 +18,15 @@ struct Footprint {
     int item;
     bool written;
 
-    Footprint(const Plane& plane, PlaneShape shape, int item_index, bool is_written);
+    Footprint(const Plane& plane, PlaneShape shape, int item_index, bool is_written)
+        : begin(reinterpret_cast<std::uintptr_t>(plane.data)),
+          stride(std::abs(plane.stride)),
+          row_bytes(shape.row_bytes),
+          rows(shape.rows),
+          item(item_index),
+          written(is_written) {
+        if (plane.stride < 0) begin -= (rows - 1) * stride;
+    }
 
     [[nodiscard]] std::uintptr_t end() const { return begin + (rows - 1) * stride + row_bytes; }
 };

@@ -48,58 +48,16 @@ constexpr auto rows = std::to_array<FormatRow>({
     {"hwc_f16", Kind::tensor, {f16x3}, false, "interleaved float16 channels"},
 });
 
-// In the order of Packing.
-constexpr auto packings = std::to_array<PackingFacts>({
-    {"u8x1", SampleType::u8, 1, 1},
-    {"u8x3", SampleType::u8, 3, 1},
-    {"u8x4", SampleType::u8, 4, 1},
-    {"u16x1", SampleType::u16, 1, 1},
-    {"u16x3", SampleType::u16, 3, 1},
-    {"f16x1", SampleType::f16, 1, 1},
-    {"f16x3", SampleType::f16, 3, 1},
-    {"f32x1", SampleType::f32, 1, 1},
-    {"f32x3", SampleType::f32, 3, 1},
-    {"f32x4", SampleType::f32, 4, 1},
-    {"u8 planes", SampleType::u8, 3, 3},
-    {"f16 planes", SampleType::f16, 3, 3},
-    {"f32 planes", SampleType::f32, 3, 3},
-    {"packed yuv", SampleType::u8, 3, 1},
-    {"semiplanar yuv", SampleType::u8, 3, 2},
-    {"planar yuv", SampleType::u8, 3, 3},
-    {"bayer8", SampleType::u8, 1, 1},
-});
-static_assert(packings.size() == static_cast<std::size_t>(bayer8) + 1);
-
 }  // namespace
 
 std::span<const FormatRow> format_table() { return rows; }
 
-const PackingFacts& facts_of(Packing packing) {
-    return packings[static_cast<std::size_t>(packing)];
-}
-
-std::size_t bytes_of(SampleType sample) {
-    if (sample == SampleType::u8) return 1;
-    return sample == SampleType::f32 ? 4 : 2;
-}
-
-PlaneShape plane_shape(const Layout& layout, Size size, int plane) {
-    const auto width = static_cast<std::size_t>(size.width);
-    const std::size_t pairs = (width + 1) / 2;
-    const int chroma_rows = (size.height + layout.chroma_shift_y) >> layout.chroma_shift_y;
-    if (layout.packing == yuv_packed) return {pairs * 4, size.height};
-    if (plane > 0 && layout.packing == yuv_semiplanar) return {pairs * 2, chroma_rows};
-    if (plane > 0 && layout.packing == yuv_planar) return {pairs, chroma_rows};
-    const PackingFacts& facts = facts_of(layout.packing);
-    return {width * bytes_of(facts.sample) * (facts.planes == 1 ? facts.channels : 1), size.height};
-}
-
-Layout layout_of(const Format& format) {
+const Layout& layout_of(const Format& format) {
+    static constexpr Layout one_channel[] = {{u8x1}, {u16x1}, {f16x1}, {f32x1}};  // by SampleType
     const Layout& layout = format.row().layout;
-    if (format.options().channels != 1) return layout;
-    const SampleType sample = facts_of(layout.packing).sample;
-    if (sample == SampleType::u8) return {u8x1};
-    return {sample == SampleType::f16 ? f16x1 : f32x1};
+    return format.options().channels == 1
+               ? one_channel[static_cast<int>(facts_of(layout.packing).sample)]
+               : layout;
 }
 
 }  // namespace framepass

@@ -55,7 +55,7 @@ std::size_t Format::frame_bytes(Size size, std::ptrdiff_t stride) const {
 
 View resolve(const View& view, const Format& format) {
     check_size(view.size);
-    const Layout layout = layout_of(format);
+    const Layout& layout = layout_of(format);
     const int count = facts_of(layout.packing).planes;
     const bool follows = !view.planes[1].data && !view.planes[2].data;
     View result = view;

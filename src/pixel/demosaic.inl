@@ -48,14 +48,18 @@ struct Malvar {
 };
 
 /// Reflects without repeating the edge, which keeps a site's colour. Right to two past either end.
-FP_FN int mirrored(int index, int size) {
-    if (index < 0) index = -index;
-    if (index >= size) index = 2 * size - 2 - index;
-    return index < 0 ? index & 1 : index;
+FP_FN int mirrored_at_end(int index, int size) {
+    return std::abs(std::min(index, 2 * size - 2 - index));
 }
+FP_FN int mirrored(int index, int size) { return mirrored_at_end(std::abs(index), size); }
 
-template <class Method>
+/// `Phase` is red_x + 2 red_y where that is known when compiling.
+template <class Method, int Phase = -1>
 struct ReadBayer {
+    using General = ReadBayer<Method>;
+    static bool suits(const Layout& layout) {
+        return Phase < 0 || Phase == layout.red_x + 2 * layout.red_y;
+    }
     static constexpr int channels = 3;
     static constexpr int reach = Method::reach;
 
@@ -69,7 +73,10 @@ struct ReadBayer {
             Words<Access::run + 8> words[Count + 2 * reach];
             FP_UNROLL
             for (int r = 0; r < Count + 2 * reach; ++r) {
-                const int row = mirrored(y + r - reach, source.height);
+                // Row y is in the frame, so only some of the others can be outside each end.
+                const int wanted = y + r - reach;
+                int row = r < reach ? std::abs(wanted) : wanted;
+                if (r > reach || r == reach - 2) row = mirrored_at_end(row, source.height);
                 access.load_mosaic(row_of(source, 0, row, source.width), words[r]);
             }
             FP_UNROLL
@@ -110,13 +117,15 @@ struct ReadBayer {
 
         FP_FN void unpack(const Pass& pass, int r, Pixel* pixels) const {
             const int y = Count == 2 ? r : first_row;
-            if (((y ^ pass.source.red_y) & 1) == 0) {
-                if (pass.source.red_x == 0) {
+            const int red_x = Phase < 0 ? pass.source.red_x : Phase % 2;
+            const int red_y = Phase < 0 ? pass.source.red_y : Phase / 2;
+            if (((y ^ red_y) & 1) == 0) {
+                if (red_x == 0) {
                     interpolate<0, 0>(r, pixels);
                 } else {
                     interpolate<0, 1>(r, pixels);
                 }
-            } else if (pass.source.red_x == 0) {
+            } else if (red_x == 0) {
                 interpolate<2, 1>(r, pixels);
             } else {
                 interpolate<2, 0>(r, pixels);

@@ -9,8 +9,6 @@ FP_FN F dot_row(const float* row, Point p) {
     return fma(p.x, splat(row[0]), fma(p.y, splat(row[1]), splat(row[2])));
 }
 
-FP_FN F squared_radius(Point p) { return fma(p.x, p.x, p.y * p.y); }
-
 /// A point that no frame holds, and that stays so.
 FP_FN F nowhere() { return splat(std::numeric_limits<float>::quiet_NaN()); }
 
@@ -20,18 +18,23 @@ FP_FN Point projected(const float* matrix, Point p) {
     return {dot_row(matrix, p) * scale, dot_row(matrix + 3, p) * scale};
 }
 
-FP_FN Point fisheye_distorted(const float* k, Point p) {
-    const F radius = sqrt(max(squared_radius(p), splat(1e-12F)));
+/// Squared. Past the radius where the model folds back it is NaN, which makes the point nowhere.
+FP_FN F unfolded_radius(const Lens& lens, Point p) {
+    const F q = fma(p.x, p.x, p.y * p.y);
+    return select(q <= splat(lens.fold), q, nowhere());
+}
+
+FP_FN Point fisheye_distorted(const float* k, Point p, F q) {
+    const F radius = sqrt(q + splat(1e-20F));
     const F inverse = splat(1.0F) / radius;
-    const F angle = atan(radius, inverse);
+    const F angle = atan(zero_nan(radius), zero_nan(inverse));
     const F scale = angle * inverse * polynomial(angle * angle, 1.0F, k[0], k[1], k[2], k[3]);
     return {p.x * scale, p.y * scale};
 }
 
 template <bool HasRareTerms>
-FP_FN Point pinhole_distorted(const Lens& lens, Point p) {
+FP_FN Point pinhole_distorted(const Lens& lens, Point p, F q) {
     const float* k = lens.k;
-    const F q = squared_radius(p);
     F gain = polynomial(q, 1.0F, k[0], k[1], k[4]);
     if (HasRareTerms && (lens.flags & Lens::rational) != 0)
         gain = gain / polynomial(q, 1.0F, k[5], k[6], k[7]);
@@ -54,18 +57,16 @@ FP_FN void through_lens(const Lens& lens, Point (&points)[Count]) {
         FP_UNROLL
         for (Point& p : points) p = {dot_row(lens.to_ray, p), dot_row(lens.to_ray + 3, p)};
     }
-    FP_UNROLL
-    for (Point& p : points) p.x = select(squared_radius(p) <= splat(lens.fold), p.x, nowhere());
 
     if ((lens.flags & ~Lens::projective) == 0) {
         FP_UNROLL
-        for (Point& p : points) p = pinhole_distorted<false>(lens, p);
+        for (Point& p : points) p = pinhole_distorted<false>(lens, p, unfolded_radius(lens, p));
     } else if ((lens.flags & Lens::fisheye) != 0) {
         FP_UNROLL
-        for (Point& p : points) p = fisheye_distorted(lens.k, p);
+        for (Point& p : points) p = fisheye_distorted(lens.k, p, unfolded_radius(lens, p));
     } else {
         FP_UNROLL
-        for (Point& p : points) p = pinhole_distorted<true>(lens, p);
+        for (Point& p : points) p = pinhole_distorted<true>(lens, p, unfolded_radius(lens, p));
     }
     FP_UNROLL
     for (Point& p : points) {

@@ -44,9 +44,8 @@ FP_FN F power(F x, float exponent, float high) {
 /// For normal x > 0. Within 7e-6 relatively, at half the cost of a division.
 FP_FN F reciprocal(F x) {
     F guess = from_bits(splat(0x7EF311C7) - bits_of(x));
-    const F negated = splat(0.0F) - x;
     FP_UNROLL
-    for (int i = 0; i < 2; ++i) guess = guess * fma(negated, guess, splat(2.0F));
+    for (int i = 0; i < 2; ++i) guess = guess * fnma(x, guess, splat(2.0F));
     return guess;
 }
 

@@ -32,14 +32,19 @@ FP_FN void apply_matrix(const Op& op, Pixel (&pixels)[Count]) {
     }
 }
 
+FP_FN bool is_enabled(const Op& tone, const OpContext& context) {
+    return value_at<float>(context.values, tone.value + sizeof(float)) != 0;
+}
+
 template <int Count>
 FP_FN void apply_tone(const Op& op, bool color, const OpContext& context, Pixel (&pixels)[Count]) {
     const float max_gain = value_at<float>(context.values, op.value);
-    if (value_at<float>(context.values, op.value + sizeof(float)) == 0) return;
+    if (!is_enabled(op, context)) return;
     const ToneCurve curve = context.curves[op.meter];
     FP_UNROLL
     for (Pixel& pixel : pixels) {
-        const F gain = tone_gain(brightness(pixel, color), op.k[0], curve, max_gain);
+        const F gain = tone_gain(brightness(pixel, color, max(pixel.c[0], splat(0.0F))), op.k[0],
+                                 curve, max_gain);
         FP_UNROLL
         for (int c = 0; c < 3; ++c) pixel.c[c] = pixel.c[c] * gain;
     }

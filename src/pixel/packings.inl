@@ -62,8 +62,10 @@ FP_DISPATCH constexpr void visit_writer(const Pass& pass, const Visit& visit) {
 /// Whether an instantiation for this reader, or this writer, may run the pass.
 template <class Reader>
 bool reads_with(const Pass& pass) {
-    if (std::is_same_v<Reader, ReadNv12>) {
-        return pass.source.packing == Packing::yuv_semiplanar && pass.source.chroma_shift_y == 1;
+    // A reader that is specialised for some layouts names its `General` form.
+    if constexpr (requires { typename Reader::General; }) {
+        if (!std::is_same_v<Reader, typename Reader::General>)
+            return reads_with<typename Reader::General>(pass) && Reader::suits(pass.source);
     }
     bool same = false;
     visit_reader(pass,

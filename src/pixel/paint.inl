@@ -4,12 +4,12 @@ FP_FN bool holds_row(const Rectangle& area, int y) { return area.top <= y && y <
 
 /// For pixel `i` of the runs that start at `x`.
 FP_FN M holds_column(const Rectangle& area, I x, int i) {
-    return both(splat(area.left - 1 - i) < x, x < splat(area.right - i));
+    return is_below(x - splat(int{area.left}) + splat(i), area.right - area.left);
 }
 
 /// Exact at opacity 0 and 1, and for a colour over itself.
-FP_FN F blend(F under, float color, F opacity, F negated_opacity) {
-    return fma(opacity, splat(color), fma(negated_opacity, under, under));
+FP_FN F blend(F under, float color, F opacity) {
+    return fma(opacity, splat(color), fnma(opacity, under, under));
 }
 
 template <int Run>
@@ -38,7 +38,7 @@ FP_FN void paint_box(const Op& op, const Box& box, I x, int y, Pixel* pixels) {
         FP_UNROLL
         for (int i = 0; i < Run * 3; ++i) {
             F& sample = pixels[i / 3].c[i % 3];
-            sample = blend(sample, box.color[i % 3], opacities[i / 3], zero - opacities[i / 3]);
+            sample = blend(sample, box.color[i % 3], opacities[i / 3]);
         }
         return;
     }
@@ -47,7 +47,6 @@ FP_FN void paint_box(const Op& op, const Box& box, I x, int y, Pixel* pixels) {
         F& sample = pixels[i / 3].c[i % 3];
         const F opacity = opacities[i / 3];
         const F under = clamp(zero_nan(sample), op.k[0], op.k[1]);
-        sample =
-            select(zero < opacity, blend(under, box.color[i % 3], opacity, zero - opacity), sample);
+        sample = select(zero < opacity, blend(under, box.color[i % 3], opacity), sample);
     }
 }

@@ -4,6 +4,7 @@
 //   F, I, M      lanes of float32, int32 and bool, with the operations of scalar_lanes.inl
 //   FP_FN        what its functions are declared with
 //   FP_DISPATCH  the same for functions that the host calls too
+//   row_address  where a plane's row starts
 //   FP_UNROLL    unrolls the next loop fully
 //
 // Each lane owns a run of 4 or 8 neighbouring pixels in a row, and sees their bytes as 32-bit

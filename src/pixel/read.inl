@@ -60,8 +60,8 @@ struct ReadPackedYuv {
 
     FP_FN static Pixel pixel_at(const Pass& pass, I word, F luma) {
         const int chroma_byte = 1 - pass.source.luma_byte;
-        return yuv_pixel(luma, byte_to_float(word, chroma_byte),
-                         byte_to_float(word, chroma_byte + 2));
+        return yuv_pixel(luma, byte_to_float(word, splat(chroma_byte)),
+                         byte_to_float(word, splat(chroma_byte + 2)));
     }
 
     template <class Access, int Count>
@@ -80,8 +80,8 @@ struct ReadPackedYuv {
             FP_UNROLL
             for (int i = 0; i < Access::run; ++i) {
                 const I word = words[r][i / 2];
-                pixels[i] =
-                    pixel_at(pass, word, byte_to_float(word, pass.source.luma_byte + i % 2 * 2));
+                pixels[i] = pixel_at(pass, word,
+                                     byte_to_float(word, splat(pass.source.luma_byte + i % 2 * 2)));
             }
         }
     };
@@ -99,6 +99,8 @@ struct ReadPackedYuv {
 /// `SharedRows` promises 4:2:0, so that a pair of rows works its chroma out once.
 template <int ChromaPlanes, int ShiftX, bool SharedRows = false>
 struct ReadPlanarYuv {
+    using General = ReadPlanarYuv<ChromaPlanes, ShiftX>;
+    static bool suits(const Layout& layout) { return !SharedRows || layout.chroma_shift_y == 1; }
     static constexpr int channels = 3;
     static constexpr int site_bytes = 2 / ChromaPlanes;
 
@@ -155,6 +157,6 @@ struct ReadPlanarYuv {
                                                 shift_right(y, pass.source.chroma_shift_y),
                                                 shift_right(x, ShiftX), chroma[p]);
         }
-        return pixel_at(byte_to_float(luma[0], 0), chroma[0], chroma[ChromaPlanes - 1], 0);
+        return pixel_at(decode<SampleType::u8>(luma, 0), chroma[0], chroma[ChromaPlanes - 1], 0);
     }
 };

@@ -11,7 +11,7 @@ using Words = I[(Bytes + 3) / 4];
 template <SampleType Type>
 FP_FN F decode(const I* words, int index) {
     if constexpr (Type == SampleType::u8) {
-        return byte_to_float(words[index / 4], index % 4);
+        return fixed_byte_to_float(words[index / 4], index % 4);
     } else if constexpr (Type == SampleType::u16) {
         return to_float(shift_right(words[index / 2], 16 * (index % 2)) & splat(0xFFFF));
     } else {
@@ -46,10 +46,12 @@ FP_FN void encode(const F (&samples)[Count], I* words) {
 struct Row {
     std::uint8_t* data;
     int bytes;
+    int stride;
 };
 
 FP_FN Row row_of(const Surface& surface, int plane, int y, int bytes) {
-    return {surface.data[plane] + static_cast<std::ptrdiff_t>(y) * surface.stride[plane], bytes};
+    return {row_address(surface.data[plane], y, surface.stride[plane]), bytes,
+            surface.stride[plane]};
 }
 
 FP_FN int pairs_in(const Surface& surface) { return (surface.width + 1) >> 1; }

@@ -7,10 +7,14 @@ using M = bool;
 FP_FN F splat(float value) { return value; }
 FP_FN I splat(int value) { return value; }
 FP_FN F fma(F a, F b, F c) { return std::fma(a, b, c); }
+/// c - a * b, fused.
+FP_FN F fnma(F a, F b, F c) { return std::fma(-a, b, c); }
 FP_FN F sqrt(F x) { return std::sqrt(x); }
 FP_FN F abs(F x) { return std::fabs(x); }
 FP_FN I min(I a, I b) { return a < b ? a : b; }
 FP_FN F select(M mask, F yes, F no) { return mask ? yes : no; }
+/// 0 <= x < limit, for a limit that is not negative.
+FP_FN M is_below(I x, int limit) { return static_cast<unsigned>(x) < static_cast<unsigned>(limit); }
 FP_FN M both(M a, M b) { return a && b; }
 FP_FN bool all(M mask) { return mask; }
 FP_FN M is_nan(F x) { return std::isnan(x); }
@@ -30,8 +34,8 @@ FP_FN F min(F x, F bound) { return fminf(x, bound); }
 FP_FN F max(F x, F bound) { return fmaxf(x, bound); }
 FP_FN I round_to_int(F x) { return __float2int_rn(x); }
 
-// Conversion instructions run at an eighth of this pair's rate.
-FP_FN F byte_to_float(I word, int index) {
+// Conversion instructions run at half this addition's rate, or an eighth.
+FP_FN F byte_to_float(I word, I index) {
     return from_bits(static_cast<I>(__byte_perm(word, 0x4B000000, 0x7440 + index))) - 0x1p23F;
 }
 
@@ -55,7 +59,7 @@ FP_FN I pack_halves(F low, F high) {
 FP_FN F min(F x, F bound) { return x < bound ? x : bound; }
 FP_FN F max(F x, F bound) { return x > bound ? x : bound; }
 FP_FN I round_to_int(F x) { return static_cast<I>(std::lrint(x)); }
-FP_FN F byte_to_float(I word, int index) { return to_float(word >> (8 * index) & 255); }
+FP_FN F byte_to_float(I word, I index) { return to_float(word >> (8 * index) & 255); }
 
 FP_FN I pack_bytes(F a, F b, F c, F d) {
     const auto code = [](F x) { return round_to_int(min(max(x, 0.0F), 255.0F)); };
@@ -74,3 +78,6 @@ FP_FN I half_bits(F x) {
 FP_FN I pack_halves(F low, F high) { return half_bits(low) | half_bits(high) << 16; }
 
 #endif
+
+/// For an index that is known when compiling.
+FP_FN F fixed_byte_to_float(I word, int index) { return byte_to_float(word, index); }

@@ -1,8 +1,7 @@
 // enhance: the global step of adaptive Retinex tone mapping (Ahn, Keum, Kim and Lee, 2013).
 
-/// V in the registers' units: the largest channel, and at least 0.
-FP_FN F brightness(const Pixel& pixel, bool color) {
-    const F first = max(pixel.c[0], splat(0.0F));
+/// V in the registers' units: the largest of the channels, and of `first`, which stands for c[0].
+FP_FN F brightness(const Pixel& pixel, bool color, F first) {
     return color ? max(pixel.c[2], max(pixel.c[1], first)) : first;
 }
 
@@ -14,7 +13,7 @@ struct Tally {
 
     FP_FN static Tally empty() { return {splat(0), splat(0), splat(0.0F)}; }
 
-    /// Takes one logarithm for every four pixels, of their product.
+    /// The pixels lie between black and white. One logarithm serves four, through their product.
     template <class Access>
     FP_FN void add(const Access& access, const Pass& pass, int width, const Pixel* pixels,
                    bool color, bool skips_fill) {
@@ -24,8 +23,8 @@ struct Tally {
             F counted = splat(0.0F);
             FP_UNROLL
             for (int i = first; i < first + 4; ++i) {
-                F level = min(brightness(pixels[i], color) * splat(pass.meter_scale), splat(1.0F));
-                F factor = level + splat(0.001F);
+                F level = brightness(pixels[i], color, pixels[i].c[0]);
+                F factor = fma(level, splat(pass.meter_scale), splat(0.001F));
                 F weight = splat(1.0F);
                 if (!Access::whole || skips_fill) {
                     M counts = access.x() < splat(width - i);

@@ -49,17 +49,16 @@ struct Trace {
         bound(step, lens.last[0], lens.last[1]);
     }
 
-    /// From `points` in the output. With `OneLens`, that is known to be the only step.
-    template <bool OneLens>
+    /// From `points` in the output.
     FP_FN void follow(const Pass& pass, const std::byte* values) {
         FP_UNROLL
         for (int i = 0; i < Count; ++i) {
             share[i] = splat(1.0F);
             fill[i] = {{splat(0.0F), splat(0.0F), splat(0.0F), splat(0.0F)}};
         }
-        for (int s = OneLens ? 0 : pass.step_count - 1; s >= 0; --s) {
+        for (int s = pass.step_count - 1; s >= 0; --s) {
             const Step& step = pass.steps[s];
-            if (OneLens || step.kind == StepKind::lens) {
+            if (step.kind == StepKind::lens) {
                 through(step, value_at<Lens>(values, step.value));
             } else {
                 through(step, value_at<Axes>(values, step.value));
@@ -82,12 +81,34 @@ struct TapPair {
     }
 };
 
+/// Most samples through one lens have all four taps inside the source. These then give what a Trace
+/// and two TapPairs would, in half the steps.
+struct InteriorTaps {
+    I x;  // of the top left tap
+    I y;
+    F right;
+    F down;
+
+    /// Returns whether the taps are all inside.
+    FP_FN M place(Point point, const Surface& source) {
+        const F fixed_x = point.x + splat(0x1p15F);
+        const F fixed_y = point.y + splat(0x1p15F);
+        const I whole_x = bits_of(fixed_x) & splat(-256);
+        const I whole_y = bits_of(fixed_y) & splat(-256);
+        right = fixed_x - from_bits(whole_x);
+        down = fixed_y - from_bits(whole_y);
+        x = shift_right(whole_x, 8) - splat(0x470000);
+        y = shift_right(whole_y, 8) - splat(0x470000);
+        return both(is_below(x, source.width - 1), is_below(y, source.height - 1));
+    }
+};
+
 /// `taps` are top left, top right, bottom left and bottom right.
 FP_FN Pixel bilinear(const Pixel (&taps)[4], F right, F down, F share, const Pixel& fill) {
-    const F left_share = share * (splat(1.0F) - right);
     const F right_share = share * right;
-    const F up = splat(1.0F) - down;
-    const F weights[4] = {left_share * up, right_share * up, left_share * down, right_share * down};
+    const F left_share = share - right_share;
+    const F weights[4] = {fnma(left_share, down, left_share), fnma(right_share, down, right_share),
+                          left_share * down, right_share * down};
     Pixel result = fill;
     FP_UNROLL
     for (int i = 0; i < 16; ++i)

@@ -47,7 +47,8 @@ std::optional<Matrix3> inverse(const Matrix3& matrix) {
         }
     }
     const double determinant = cancelling_dot(matrix[0], column(adjugate, 0));
-    // Rows that are parallel but for rounding leave a determinant that is tiny beside their lengths.
+    // Rows that are parallel but for rounding leave a determinant that is tiny beside their
+    // lengths.
     double volume = 1;
     for (const Vector3& row : matrix) volume *= std::hypot(row[0], row[1], row[2]);
     if (!std::isnormal(determinant) || std::abs(determinant) < 1e-9 * volume) return std::nullopt;

@@ -1,6 +1,7 @@
 #include "plan/boxes.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "framepass/limits.hpp"
@@ -9,16 +10,24 @@
 namespace framepass {
 namespace {
 
-// The first pixel whose centre is at or past `edge`, within 0 .. limit.
-std::uint16_t pixel_edge(double edge, int limit) {
-    const double clipped = std::clamp<double>(edge - 0.5, 0, limit);
-    const auto whole = static_cast<std::uint16_t>(clipped);
-    return whole < clipped ? whole + 1 : whole;
-}
-
-Rectangle rectangle(const Detection& box, double inset, Size size) {
-    return {pixel_edge(box.left + inset, size.width), pixel_edge(box.top + inset, size.height),
-            pixel_edge(box.right - inset, size.width), pixel_edge(box.bottom - inset, size.height)};
+// For each edge moved in by `inset`, the first pixel whose centre is at or past it, within the
+// frame. Written so that it compiles to a few vector instructions with no branch.
+Rectangle rectangle(const Detection& box, int inset, Size size) {
+    using Floats [[gnu::vector_size(16)]] = float;
+    using Ints [[gnu::vector_size(16)]] = int;
+    const Ints limits{size.width, size.height, size.width, size.height};
+    const Floats far = Floats{} + 0x1p30F;
+    Floats edges{box.left, box.top, box.right, box.bottom};
+    edges = edges < far ? edges : far;
+    edges = edges > -far ? edges : -far;
+    // Truncating and comparing the rest is exact, where subtracting a half would round.
+    Ints pixels = __builtin_convertvector(edges, Ints);
+    const Floats rest = edges - __builtin_convertvector(pixels, Floats);
+    pixels += (rest <= -0.5F) - (rest > 0.5F) + Ints{1, 1, -1, -1} * std::min(inset, (1 << 30) - 1);
+    pixels = pixels < limits ? pixels : limits;
+    pixels = pixels > 0 ? pixels : 0;
+    using Shorts [[gnu::vector_size(8)]] = std::uint16_t;
+    return std::bit_cast<Rectangle>(__builtin_convertvector(pixels, Shorts));
 }
 
 bool is_empty(const Rectangle& area) { return area.left >= area.right || area.top >= area.bottom; }

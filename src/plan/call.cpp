@@ -35,8 +35,8 @@ Surface surface_of(const View& view) {
 
 // The same bytes hold the same pixel in both, and no pixel depends on another's.
 bool is_in_place(const Plan& plan, const Surface& input, const Surface& output) {
-    const Layout in = layout_of(plan.input);
-    const Layout out = layout_of(plan.output);
+    const Layout& in = layout_of(plan.input);
+    const Layout& out = layout_of(plan.output);
     return std::ranges::equal(input.data, output.data) &&
            std::ranges::equal(input.stride, output.stride) && in.packing == out.packing &&
            in.chroma_shift_y == out.chroma_shift_y && plan.program.geometry.empty() &&
@@ -162,7 +162,7 @@ void Call::bind_views(const Item& item, int index) {
     bound.output = surface_of(output);
     bound.in_place = is_in_place(plan_, bound.input, bound.output);
     const auto add_footprints = [&](const View& view, const Format& format, bool written) {
-        const Layout layout = layout_of(format);
+        const Layout& layout = layout_of(format);
         for (int plane = 0; plane < facts_of(layout.packing).planes; ++plane) {
             footprints_.emplace_back(view.planes[plane], plane_shape(layout, view.size, plane),
                                      index, written);

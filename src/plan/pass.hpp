@@ -72,10 +72,11 @@ struct Pass {
     // The fourth channel is alpha or, on its way to a meter, the share of a pixel that is not fill.
     bool fourth_in = false;
     bool fourth_out = false;
-    float alpha_scale = 1;   // to the target's units; without `fourth_out`, the alpha to write
-    float meter_scale = 1;   // 1 over white
-    bool scrub_in = false;   // a float NaN reads as 0
-    bool scrub_out = false;  // and is written as 0
+    float alpha_scale = 1;  // to the target's units; without `fourth_out`, the alpha to write
+    std::uint32_t meter_value = 0;  // the `value` of the tone op that it is for
+    float meter_scale = 1;          // 1 over white
+    bool scrub_in = false;          // a float NaN reads as 0
+    bool scrub_out = false;         // and is written as 0
 
     Op ops[max_ops];
     Step steps[max_steps];
@@ -154,7 +155,7 @@ struct alignas(16) Box {
 struct Totals {
     long long log_sum;  // of log2(V + 0.001), with 16 fractional bits
     unsigned count;
-    int brightest;  // the bits of the largest V, which sort as integers do
+    int brightest;  // the bits of the largest V in registers, which sort as integers do
 };
 
 /// The enhance curve of one frame: V' = log2(1 + V / A) / log2(1 + M / A).

@@ -109,10 +109,13 @@ private:
 
     void add(const Tone& tone) {
         const double white = folder_.settle_scale();
-        PlannedPass meter = snapshot();
+        Folder metered = folder_;
+        metered.clamp_to_unit_range();
+        PlannedPass meter = snapshot(metered);
         meter.target = Buffer::none;
         meter.pass.meters = true;
         meter.pass.meter = static_cast<std::uint8_t>(meters_);
+        meter.pass.meter_value = offset_of_number(tone.number);
         meter.pass.meter_scale = as_constant(1 / white);
         meter.pass.fourth_out = fourth_ == Fourth::coverage && shows_fill_;
         meter.pass.fourth_in &= meter.pass.fourth_out;
@@ -230,16 +233,16 @@ private:
         close();
     }
 
-    [[nodiscard]] PlannedPass snapshot() const {
+    [[nodiscard]] PlannedPass snapshot(const Folder& folder) const {
         PlannedPass result = open_;
-        std::ranges::copy(folder_.ops(), result.pass.ops);
-        result.pass.op_count = static_cast<std::uint8_t>(folder_.ops().size());
-        result.pass.color_after = folder_.holds_color();
+        std::ranges::copy(folder.ops(), result.pass.ops);
+        result.pass.op_count = static_cast<std::uint8_t>(folder.ops().size());
+        result.pass.color_after = folder.holds_color();
         return result;
     }
 
     void close() {
-        Pass& pass = passes_.emplace_back(snapshot()).pass;
+        Pass& pass = passes_.emplace_back(snapshot(folder_)).pass;
         if (!is_lookup(pass)) return;
         pass.sampler = Sampler::lookup;
         pass.one_table = std::ranges::all_of(folder_.ops(), treats_channels_alike);

@@ -23,7 +23,9 @@ std::string as_text(float number);
 
 template <class... Parts>
 std::string concat(const Parts&... parts) {
-    return (as_text(parts) + ...);
+    std::string text;
+    (text.append(as_text(parts)), ...);
+    return text;
 }
 
 /// Throws the error for a caller's mistake.
