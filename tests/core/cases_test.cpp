@@ -172,6 +172,19 @@ TEST_P(Cases, WhiteUnderImagenetNormalisation) {
     EXPECT_NEAR(float_at(tensor, 2), 2.640, 0.0005);
 }
 
+// Grey spread to three channels cannot be undone, so no fill or box may be folded back through it.
+TEST_P(Cases, ColoursSurviveAfterGreyIsNormalisedPerChannel) {
+    const std::string before = "gray | normalize([0.9,0.2,0.1], [1.8,1.9,1.2]) | ";
+    for (const char* stage : {"letterbox(1x3, fill=[255,51,0])",
+                              "overlay(detections=[[0,0,1,1]], colors=[[255,51,0]])"}) {
+        const Bytes frame =
+            convert("rgb8", before + stage, "rgb32f", {4, 4}, noise("rgb8", {4, 4}));
+        EXPECT_NEAR(float_at(frame, 0), 1, 2e-4) << stage;
+        EXPECT_NEAR(float_at(frame, 1), 0.2, 2e-4) << stage;
+        EXPECT_NEAR(float_at(frame, 2), 0, 2e-4) << stage;
+    }
+}
+
 TEST_P(Cases, APerfectLensChangesNothing) {
     const Bytes frame = noise("gray8", {640, 480});
     EXPECT_TRUE(frame == convert("gray8",

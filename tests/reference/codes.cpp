@@ -4,7 +4,7 @@ namespace framepass::reference {
 namespace {
 
 /// What a few float32 operations may lose, relative to their operands. Levels get only this, not
-/// a stage's tolerance, so that black stays exactly black ahead of a steep curve.
+/// a stage's tolerance, so that a black of code 0 stays exact ahead of a steep curve.
 constexpr double float_error = 1e-6;
 
 /// code = zero + span * sample
@@ -67,9 +67,10 @@ void rgb_to_yuv(const Encoding& encoding, Pixel& pixel) {
 Range decode(const Encoding& encoding, int component, double code) {
     const auto [zero, span] = levels_of(encoding, component);
     if (std::isnan(code)) code = 0;
+    const bool clamps = !is_float(encoding.layout.type) && encoding.layout.kind != FormatKind::yuv;
+    if (clamps) code = std::clamp(code, zero, zero + span);
     const Range sample =
         1 / span * widened(exact(code - zero), float_error * (std::abs(code) + std::abs(zero)));
-    const bool clamps = !is_float(encoding.layout.type) && encoding.layout.kind != FormatKind::yuv;
     return clamps ? clamped(sample) : sample;
 }
 

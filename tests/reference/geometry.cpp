@@ -63,9 +63,10 @@ Picture resize_rows_to_columns(const Picture& source, int width, Filter filter) 
                               taps_at(position_tolerance)};
         for (int y = 0; y < source.size().height; ++y) {
             std::array<Pixel, 3> sums{};
-            for (std::size_t i = 0; i < sums.size(); ++i)
+            for (std::size_t i = 0; i < sums.size(); ++i) {
                 for (const Tap& tap : taps[i])
                     add_scaled(sums[i], tap.weight, source.at(tap.index, y));
+            }
             result.at(y, x) = sums[1];
             add_position_error(result.at(y, x), sums[0], sums[1], sums[2]);
         }
@@ -127,11 +128,13 @@ double step_back(const Step& step, Point& p, Point nudge) {
     return share;
 }
 
-Pixel trace(std::span<const Step> steps, const Picture& source, Point p, Point nudge) {
+/// The sample at `p`, with the coordinate that one step gives moved by `nudge` tolerances.
+Pixel trace(std::span<const Step> steps, const Picture& source, Point p,
+            const Step* nudged = nullptr, Point nudge = {}) {
     Pixel sum{};
     double weight = 1;
     for (const Step& step : std::views::reverse(steps)) {
-        const double share = step_back(step, p, nudge);
+        const double share = step_back(step, p, &step == nudged ? nudge : Point{});
         add_scaled(sum, weight * (1 - share), step.fill);
         weight *= share;
         if (weight == 0) return sum;
@@ -201,11 +204,15 @@ void sample_composed(std::span<const Stage> stages, Picture& picture) {
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) {
             const Point position{static_cast<double>(x), static_cast<double>(y)};
-            const auto sample = [&](Point nudge) { return trace(steps, picture, position, nudge); };
-            const Pixel centre = sample({0, 0});
+            const Pixel centre = trace(steps, picture, position);
             result.at(x, y) = centre;
-            add_position_error(result.at(x, y), sample({-1, 0}), centre, sample({1, 0}));
-            add_position_error(result.at(x, y), sample({0, -1}), centre, sample({0, 1}));
+            for (const Step& step : steps) {
+                const auto sample = [&](Point nudge) {
+                    return trace(steps, picture, position, &step, nudge);
+                };
+                add_position_error(result.at(x, y), sample({-1, 0}), centre, sample({1, 0}));
+                add_position_error(result.at(x, y), sample({0, -1}), centre, sample({0, 1}));
+            }
         }
     }
     add_stage_error(result);

@@ -172,10 +172,12 @@ Scenario draw_any_chain(Random& random) {
 
     const bool signed_samples = std::ranges::any_of(stages, normalizes);
     const Size result = reference::output_size(frames.size, stages);
+    const bool fits_bayer =
+        result == at_least_a_cell(result) && frames.size == at_least_a_cell(frames.size);
     Format output = !signed_samples && random.chance(0.2)
                         ? input
                         : draw_output_format(random, input, signed_samples);
-    while (is_bayer(output) && result != at_least_a_cell(result))
+    while (is_bayer(output) && !fits_bayer)
         output = draw_output_format(random, input, signed_samples);
     return with_call(random, {input, stages, output}, frames);
 }

@@ -147,7 +147,7 @@ std::string Harness::check(const Scenario& scenario) {
     Random random(scenario.variation);
     std::vector<Bytes> first;
     for (std::size_t t = 0; t < targets_.size(); ++t) {
-        const int threads = random.pick({1, 1, 2, 3, 7});
+        const int threads = random.pick({1, 1, 1, 1, 2, 2, 3, 5});
         // A byte that is left unwritten, or comes from padding, then differs between targets.
         const auto poison = static_cast<std::uint8_t>(0xFF - 0x25 * t);
         std::ostringstream where;
