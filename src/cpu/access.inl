@@ -29,8 +29,9 @@ FP_FN void deal(I* words) {
     } else if constexpr (Count > 1) {
         I halves[2][Count / 2];
         FP_UNROLL
-        for (std::ptrdiff_t i = 0; i < Count / 2; ++i)
+        for (std::ptrdiff_t i = 0; i < Count / 2; ++i) {
             unzip(words[2 * i], words[2 * i + 1], halves[0][i], halves[1][i]);
+        }
         deal<Count / 2>(halves[0]);
         deal<Count / 2>(halves[1]);
         FP_UNROLL
@@ -50,8 +51,9 @@ FP_FN void collect(I* words) {
         collect<Count / 2>(halves[0]);
         collect<Count / 2>(halves[1]);
         FP_UNROLL
-        for (std::ptrdiff_t i = 0; i < Count / 2; ++i)
+        for (std::ptrdiff_t i = 0; i < Count / 2; ++i) {
             zip(halves[0][i], halves[1][i], words[2 * i], words[2 * i + 1]);
+        }
     }
 }
 
@@ -67,9 +69,8 @@ FP_FN void deal_channel(Block& pixels, int c) {
 
 /// Asks for a line that may lie outside the frame, which is harmless.
 FP_FN void prefetch_line(const void* base, std::ptrdiff_t offset) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the frame
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset));
+    // Pointer arithmetic may not leave the frame.
+    __builtin_prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(base) + offset));
 }
 
 /// A block that starts at pixel `left`. With `Inside`, it and four pixels either side are in the
@@ -93,14 +94,16 @@ struct Access {
     [[nodiscard]] FP_FN I x() const { return splat(left) + shift_left(lane_index(), 2); }
 
     FP_FN static I load_vector(Row row, int offset) {
-        if (Inside || (offset >= 0 && offset + vector_bytes <= row.bytes))
+        if (Inside || (offset >= 0 && offset + vector_bytes <= row.bytes)) {
             return load_ints(row.data + offset);
+        }
         return load_clipped(row.data, offset, row.bytes);
     }
 
     FP_FN static void store_vector(Row row, int offset, I words) {
-        if (Inside || offset + vector_bytes <= row.bytes)
+        if (Inside || offset + vector_bytes <= row.bytes) {
             return store_ints(words, row.data + offset);
+        }
         store_clipped(words, row.data, offset, row.bytes);
     }
 
@@ -114,8 +117,9 @@ struct Access {
             words[0] = load_shorts(Inside ? row.data + offset : tail);
         } else {
             FP_UNROLL
-            for (int i = 0; i < Bytes / 4; ++i)
+            for (int i = 0; i < Bytes / 4; ++i) {
                 words[i] = load_vector(row, offset + i * vector_bytes);
+            }
             deal<Bytes / 4>(words);
         }
     }
@@ -127,13 +131,15 @@ struct Access {
         if constexpr (Bytes == 2) {
             std::uint8_t tail[2 * lanes];
             store_shorts(words[0], Inside ? row.data + offset : tail);
-            if (!Inside)
+            if (!Inside) {
                 std::memcpy(row.data + offset, tail, std::min(row.bytes - offset, 2 * lanes));
+            }
         } else {
             collect<Bytes / 4>(words);
             FP_UNROLL
-            for (int i = 0; i < Bytes / 4; ++i)
+            for (int i = 0; i < Bytes / 4; ++i) {
                 store_vector(row, offset + i * vector_bytes, words[i]);
+            }
         }
     }
 
@@ -145,9 +151,10 @@ struct Access {
         for (const int x : {-2, -1, row.bytes, row.bytes + 1}) {
             if (x < left - 2 || x >= left + block_pixels + 2) continue;
             FP_UNROLL
-            for (int i = 0; i < 3; ++i)
+            for (int i = 0; i < 3; ++i) {
                 words[i] =
                     with_byte(words[i], x - (left + 4 * i - 4), row.data[mirrored(x, row.bytes)]);
+            }
         }
     }
 
@@ -187,8 +194,9 @@ struct Access {
                         row_of(source, plane, rows[i], 0).data + std::ptrdiff_t{columns[i]} * Bytes,
                         Bytes);
         }
-        for (int i = 0; i < count; ++i)
+        for (int i = 0; i < count; ++i) {
             words[i] = load_ints(reinterpret_cast<std::uint8_t*>(elements) + i * sizeof(I));
+        }
         deal<count>(words);
     }
 };

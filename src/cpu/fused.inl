@@ -49,8 +49,9 @@ struct FusedKernel {
         for (int start = left; start < right; start += tally_pixels) {
             Tally tally = Tally::empty();
             const int end = std::min(start + tally_pixels, right);
-            for (int x = start; x < end; x += block_pixels)
+            for (int x = start; x < end; x += block_pixels) {
                 run_block<InsideAccess>(job, frame, x, y, tally);
+            }
             if (std::is_same_v<Writer, Meter>) add_tally(tally, *job.totals);
         }
     }
@@ -58,13 +59,13 @@ struct FusedKernel {
     static void run(const Job& job, int top, int bottom) {
         const int width = job.frame.target.width;
         const int margin = job.pass->stencil == Stencil::none ? 0 : 4;
-        const int left = margin == 0 ? 0 : std::min(block_pixels, width);
-        const int right = std::max(left, (width - margin) / block_pixels * block_pixels);
+        const int first = margin == 0 ? 0 : std::min(block_pixels, width);
+        const int end = std::max(first, (width - margin) / block_pixels * block_pixels);
         for (int y = top; y < bottom; y += RowCount) {
             if (y + RowCount > bottom) return run_edge(job, 0, width, y);
-            run_edge(job, 0, left, y);
-            run_inside(job, left, right, y);
-            run_edge(job, right, width, y);
+            run_edge(job, 0, first, y);
+            run_inside(job, first, end, y);
+            run_edge(job, end, width, y);
         }
     }
 };

@@ -24,15 +24,16 @@ struct ByteMapper {
     static constexpr int period =
         Channels == 3 ? 3 : 1;  // vectors until the channels line up again
 
-    ByteTable tables[3];
-    I masks[period][4];  // the bytes of each channel
+    ByteTable tables[3];  // NOLINT(modernize-use-default-member-init): it needs the argument
+    I masks[period][4];   // the bytes of each channel
 
     explicit ByteMapper(const std::uint8_t (&bytes)[3][256])
         : tables{ByteTable(bytes[0]), ByteTable(bytes[1]), ByteTable(bytes[2])} {
         for (int i = 0; i < period * 4; ++i) {
             std::uint8_t mask[vector_bytes];
-            for (int b = 0; b < vector_bytes; ++b)
+            for (int b = 0; b < vector_bytes; ++b) {
                 mask[b] = (i / 4 * vector_bytes + b) % Channels == i % 4 ? 255 : 0;
+            }
             masks[i / 4][i % 4] = load_ints(mask);
         }
     }
@@ -72,7 +73,8 @@ void run_lookup(const Job& job, int top, int bottom) {
 }
 
 inline Kernel lookup_kernel(const Pass& pass) {
-    if (pass.target.packing == Packing::u8x4)
+    if (pass.target.packing == Packing::u8x4) {
         return pass.one_table ? run_lookup<true, 4> : run_lookup<false, 4>;
+    }
     return pass.one_table ? run_lookup<true, 1> : run_lookup<false, 3>;
 }

@@ -25,8 +25,22 @@ FP_FN void store_channel(const Block& block, int c, float* plane) {
 
 FP_FN void add_tap(Block& sum, bool is_first, float weight, const Block& tap, int c) {
     FP_UNROLL
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
         sum[i].c[c] = add_tap(is_first ? empty_sum() : sum[i].c[c], splat(weight), tap[i].c[c]);
+    }
+}
+
+FP_FN void add_taps(const Pass& pass, Block* sums, bool is_first, float weight, Block* taps,
+                    int blocks) {
+    for (int c = 0; c < 4; ++c) {
+        if (!is_resampled(pass, c)) continue;
+        for (int b = 0; b < blocks; ++b) {
+            if (c == 3 && !pass.fourth_in) {
+                for (Pixel& pixel : taps[b]) pixel.c[3] = splat(1.0F);
+            }
+            add_tap(sums[b], is_first, weight, taps[b], c);
+        }
+    }
 }
 
 /// From the rows that output row `y` reads to those of the next.
@@ -50,23 +64,17 @@ inline void blend_rows(const Job& job, int y) {
         for (int t = 0; t < axis.taps; ++t) {
             const Span span{x, end, taps.index(axis, t), ahead};
             // Unused registers must not hold denormals, which are slow.
-            if (x == 0 && t == 0 && !pass.color_before)
+            if (x == 0 && t == 0 && !pass.color_before) {
                 std::memset(static_cast<void*>(tap), 0, sizeof tap);
+            }
             read(job, span, tap);
             apply_ops(job, pass.ops, pass.ops_before, span, tap);
-            const float weight = taps.weight(axis, t);
-            for (int c = 0; c < 4; ++c) {
-                if (!is_resampled(pass, c)) continue;
-                for (int b = 0; b < blocks; ++b) {
-                    if (c == 3 && !pass.fourth_in) {
-                        for (Pixel& pixel : tap[b]) pixel.c[3] = splat(1.0F);
-                    }
-                    add_tap(sum[b], t == 0, weight, tap[b], c);
-                    if (t == axis.taps - 1)
-                        store_channel(
-                            sum[b], c,
-                            blended_plane(job, y, c) + x + std::ptrdiff_t{b} * block_pixels);
-                }
+            add_taps(pass, sum, t == 0, taps.weight(axis, t), tap, blocks);
+        }
+        for (int c = 0; c < 4; ++c) {
+            if (!is_resampled(pass, c)) continue;
+            for (std::ptrdiff_t b = 0; b < blocks; ++b) {
+                store_channel(sum[b], c, blended_plane(job, y, c) + x + b * block_pixels);
             }
         }
     }
@@ -91,8 +99,9 @@ struct FusedRows {
             prepare_taps<Before>(*job.pass, {job.values, job.curves}, tap);
             if (Count == 1) copy_channels(tap, sum, 3);
             FP_UNROLL
-            for (int c = 0; c < (Count == 1 ? 0 : 3); ++c)
+            for (int c = 0; c < (Count == 1 ? 0 : 3); ++c) {
                 add_tap(sum, t == 0, taps.weight<Count>(axis, t), tap, c);
+            }
         }
         FP_UNROLL
         for (int c = 0; c < 3; ++c) store_channel(sum, c, planes[c] + access.left);
@@ -148,8 +157,9 @@ inline void pick_strip(const Job& job, Span span, Block* blocks) {
             }
             Block picked;
             FP_UNROLL
-            for (int i = 0; i < 4; ++i)
+            for (int i = 0; i < 4; ++i) {
                 picked[i].c[0] = pick_columns(job, axis, plane, x + i * lanes);
+            }
             deal_channel(picked, 0);
             if (x < axis.before || x + block_pixels > picture_end) {
                 FP_UNROLL

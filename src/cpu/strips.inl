@@ -120,8 +120,9 @@ inline ReadStrip strip_reader(const Pass& pass) {
 
 inline WriteStrip strip_writer(const Pass& pass) {
     WriteStrip chosen = meter_strip;
-    if (!pass.meters)
+    if (!pass.meters) {
         visit_writer(pass, [&]<class Writer>(Writer /*tag*/) { chosen = write_strip<Writer>; });
+    }
     return chosen;
 }
 
@@ -145,8 +146,9 @@ public:
                 apply_ops(job_, pass.ops + pass.ops_before, pass.op_count - pass.ops_before,
                           {x, end, y + r}, strips_[r]);
             }
-            for (int r = 0; r < rows; ++r)
+            for (int r = 0; r < rows; ++r) {
                 consume_(job_, {x, end, y + r}, strips_[r], strips_[rows - 1]);
+            }
         }
     }
 

@@ -45,7 +45,7 @@ FP_FN I permute(I low, I high, I index) {
 
 /// a0 b0 a1 b1 ..., over two vectors.
 FP_FN void zip(I a, I b, I& first, I& second) {
-#if defined(FP_AVX512)
+#ifdef FP_AVX512
     const I index = shift_right(lane_index(), 1) | shift_left(lane_index() & splat(1), 4);
     first = permute(a, b, index);
     second = permute(a, b, index + splat(8));
@@ -111,8 +111,9 @@ FP_FN void unzip_three(I* words) {
                             blend_three<&Thirds::vector, 1>(words),
                             blend_three<&Thirds::vector, 2>(words)};
     FP_UNROLL
-    for (int j = 0; j < 3; ++j)
+    for (int j = 0; j < 3; ++j) {
         words[j] = permute(collected[j], lane_index() * splat(3) + splat(j));
+    }
 }
 
 FP_FN void zip_three(I* words) {

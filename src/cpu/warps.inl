@@ -15,8 +15,9 @@ void fetch_taps(const Job& job, const TapPair& columns, const TapPair& rows, Pix
 
 FP_FN void start_points(int x, int y, Point (&points)[4]) {
     FP_UNROLL
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
         points[i] = {to_float(splat(x + i * lanes) + lane_index()), splat(static_cast<float>(y))};
+    }
 }
 
 /// Any steps and any reader, by gathers. It gives vectors of neighbouring pixels, not runs.
@@ -55,9 +56,10 @@ template <int Vectors>
 FP_FN void pick_rows(const std::uint8_t* window, std::ptrdiff_t stride, int row_count, I across,
                      I down, I (&words)[4]) {
     FP_UNROLL
-    for (int t = 0; t < 4; ++t)
+    for (int t = 0; t < 4; ++t) {
         words[t] =
             pick_in_row<Vectors>(window + t / 2 * stride + t % 2 * sizeof(std::int32_t), across);
+    }
     for (int r = 1; r < row_count; ++r) {
         const M has_both = down < splat(r);
         FP_UNROLL
@@ -79,8 +81,7 @@ FP_FN bool pick_taps(const Surface& source, const InteriorTaps& place, I (&words
     std::int32_t rows[lanes];
     store_ints(place.x, columns);
     store_ints(place.y, rows);
-    const int left =
-        std::min(std::min(columns[0], columns[lanes - 1]), source.width - 2 * lanes - 1);
+    const int left = std::min({columns[0], columns[lanes - 1], source.width - 2 * lanes - 1});
     const int top = std::min(rows[0], rows[lanes - 1]);
     const int row_count = std::max(rows[0], rows[lanes - 1]) - top + 1;
     const I across = place.x - splat(left);
@@ -129,8 +130,9 @@ FP_FN bool sample_interior(const Job& job, const Surface& source, int x, int y, 
 inline void lens_strip(const Job& job, Span span, Block* blocks) {
     const Surface source = job.frame.source;
     for (int x = span.left; x < span.right; x += block_pixels, ++blocks) {
-        if (!sample_interior(job, source, x, span.y, *blocks))
+        if (!sample_interior(job, source, x, span.y, *blocks)) {
             sample_block(job, x, span.y, *blocks);
+        }
         FP_UNROLL
         for (int c = 0; c < 3; ++c) deal_channel(*blocks, c);
     }

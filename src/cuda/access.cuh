@@ -72,8 +72,9 @@ FP_FN void load_shifted(std::uint8_t* from, I* words) {
     Words<Bytes + 4> around;
     load_units<sizeof around, 4>(from - skew, around);
     FP_UNROLL
-    for (int i = 0; i < (Bytes + 3) / 4; ++i)
+    for (int i = 0; i < (Bytes + 3) / 4; ++i) {
         words[i] = static_cast<I>(__funnelshift_r(around[i], around[i + 1], 8 * skew));
+    }
 }
 
 /// The warp copies `count` bytes from its aligned shared memory to any address.
@@ -107,15 +108,18 @@ struct Access {
     template <int Bytes>
     FP_FN void load(Row row, I* words) const {
         const int offset = (first_run + lane()) * Bytes;
-        if (Tidy)
+        if (Tidy) {
             return load_units<Bytes>(
                 in_global(row.data) + static_cast<unsigned>(min(offset, row.bytes - Bytes)), words);
+        }
         std::uint8_t* from = in_global(row.data) + offset;
         const int available = row.bytes - offset;
-        if (available >= Bytes && is_aligned(from, unit_bytes<Bytes>))
+        if (available >= Bytes && is_aligned(from, unit_bytes<Bytes>)) {
             return load_units<Bytes>(from, words);
-        if (offset >= 3 && available >= (Bytes + 7) / 4 * 4)
+        }
+        if (offset >= 3 && available >= (Bytes + 7) / 4 * 4) {
             return load_shifted<Bytes>(from, words);
+        }
         FP_UNROLL
         for (int i = 0; i < Bytes; ++i) {
             const I byte = i < available ? from[i] : 0;
@@ -143,9 +147,10 @@ struct Access {
             for (int i = 0; i < Run / 4 + 2; ++i) words[i] = 0;
             if (x() >= row.bytes) return;
             FP_UNROLL
-            for (int i = 2; i < Run + 6; ++i)
+            for (int i = 2; i < Run + 6; ++i) {
                 words[i / 4] += data[mirrored(min(x() + i - 4, row.bytes + 1), row.bytes)]
                                 << (i % 4 * 8);
+            }
         }
     }
 

@@ -47,8 +47,9 @@ Kernel kernel_for(const Pass& pass, Shape shape) {
 }  // namespace
 
 Kernel direct_kernel(const Pass& pass, Shape shape) {
-    if (shape.over_bus)
+    if (shape.over_bus) {
         return PassKernel<AnyDirect<false>, ListedOps, AnyWriteSink, true>::kernel(shape);
+    }
     if (const Kernel bayer = bayer_kernel(pass, shape); bayer.function) return bayer;
     return shape.tidy ? kernel_for<true>(pass, shape) : kernel_for<false>(pass, shape);
 }

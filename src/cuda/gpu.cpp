@@ -1,19 +1,10 @@
 #include "cuda/gpu.hpp"
 
+#include <utility>
+
 #include "text/message.hpp"
 
 namespace framepass::cuda {
-
-/// What one call goes through. All but the stream may be absent.
-struct Gpu::Route {
-    cudaStream_t stream;
-    const Placement& placement;
-    const Needs& needs;
-    const Completion::Events* events;
-    Workspace* workspace = nullptr;
-    Bounce* bounce = nullptr;
-    bool is_captured = false;
-};
 
 Gpu::Gpu(const Plan& plan, int index, int copy_threads)
     : launcher_(plan, index),
@@ -54,59 +45,68 @@ void Gpu::run(Call& call, const Placement& placement, cudaStream_t stream,
               const Completion::Events* events) {
     const Needs needs = needs_of(call, placement.inputs.has_host());
     const bool has_pageable = placement.inputs.pageable || placement.outputs.pageable;
-    Route route{stream, placement, needs, events};
-    if (!needs.any() && !has_pageable) return queue(call, route);
+    Route route{.placement = placement, .stream = stream, .events = events};
+    if (!needs.any() && !has_pageable) {
+        if (placement.inputs.pinned || placement.outputs.pinned) map_pinned_frames(call);
+        call.place(nullptr);
+        return launch_passes(call, {}, route);
+    }
 
     if (const std::optional<Capture> capture = capture_of(stream)) {
         if (has_pageable) refuse("a CUDA graph cannot use pageable host memory; pin the frames");
-        const std::shared_ptr<Workspace> workspace = workspaces_.for_graph(*capture, stream, needs);
-        route.workspace = workspace.get();
         route.is_captured = true;
-        return queue(call, route);
+        return queue(call, needs, *workspaces_.for_graph(*capture, stream, needs), route);
     }
-    const WorkspacePool::Loan loan(workspaces_, stream);
-    route.workspace = &loan.workspace();
-    route.workspace->reserve(needs, stream);
     // All allocation comes before any change to the call, so that the CPU can still take it over.
-    if (needs.table > 0) route.workspace->tables.next(needs.table);
-    if (has_pageable) route.bounce = &bounce_of(*route.workspace);
-    queue(call, route);
+    const WorkspacePool::Loan loan(workspaces_, stream);
+    Workspace& workspace = loan.workspace();
+    workspace.reserve(needs, stream);
+    if (needs.table > 0 && has_pageable)
+        workspace.tables.prepare(workspace.tables.length(), needs.table);
+    if (has_pageable) {
+        route.bounce = &bounce_of(workspace);
+        route.bounce->substitute(call);
+    }
+    queue(call, needs, workspace, route);
     if (route.bounce) route.bounce->deliver();
 }
 
-void Gpu::queue(Call& call, const Route& route) const {
-    const auto& [stream, placement, needs, events, workspace, bounce, is_captured] = route;
-    const auto release_inputs = [&route] {
-        if (route.bounce) route.bounce->release_inputs(route.stream);
-        if (route.events) route.events->inputs_read.record(route.stream);
-    };
-    if (bounce) bounce->substitute(call);
-    if (placement.inputs.pinned || placement.outputs.pinned) map_pinned_frames(call);
-    const bool only_uploads_are_read = needs.uploads > 0 && !placement.inputs.device;
-    if (needs.uploads > 0) upload_inputs(call, workspace->uploads(), stream);
-    if (only_uploads_are_read) release_inputs();
+void Gpu::Route::release_inputs() {
+    if (std::exchange(has_released_inputs, true)) return;
+    if (bounce) bounce->release_inputs(stream);
+    if (events) events->inputs_read.record(stream);
+}
 
-    call.place(workspace ? workspace->scratch() : nullptr);
+void Gpu::queue(Call& call, const Needs& needs, Workspace& workspace, Route& route) const {
+    if (route.placement.inputs.pinned || route.placement.outputs.pinned) map_pinned_frames(call);
+    if (needs.uploads > 0) {
+        upload_inputs(call, workspace.uploads(), route.stream);
+        if (!route.placement.inputs.device) route.release_inputs();
+    }
+    call.place(workspace.scratch());
     const bool uses_table = needs.table > 0 && launcher_.needs_table(call);
-    if (uses_table && is_captured) workspace->capture_table(call, stream);
-    if (uses_table && !is_captured) workspace->upload_table(call, stream);
-    const CallMemory memory = workspace ? workspace->memory(uses_table) : CallMemory{};
+    if (uses_table && route.is_captured) workspace.capture_table(call, route.stream);
+    if (uses_table && !route.is_captured) workspace.upload_table(call, route.stream);
+    launch_passes(call, workspace.memory(uses_table), route);
+}
 
-    const std::vector<PlannedPass>& passes = call.plan().passes;
-    for (std::size_t pass = 0; pass < passes.size(); ++pass) {
-        const bool is_last = pass + 1 == passes.size();
-        const bool is_banded = is_last && placement.outputs.pageable;
+void Gpu::launch_passes(const Call& call, const CallMemory& memory, Route& route) const {
+    const std::size_t count = call.plan().passes.size();
+    const bool over_bus = count == 1 && !uploads_ && !launcher_.is_integrated() &&
+                          route.placement.inputs.has_host() && route.placement.outputs.has_host();
+    for (std::size_t pass = 0; pass < count; ++pass) {
+        Bounce* banded =
+            pass + 1 == count && route.placement.outputs.pageable ? route.bounce : nullptr;
         Launcher::Options options{.shape = shape_of(call, pass),
-                                  .parts = is_banded ? bounce->bands() : 1};
-        options.shape.over_bus = passes.size() == 1 && !uploads_ && !launcher_.is_integrated() &&
-                                 placement.inputs.has_host() && placement.outputs.has_host();
+                                  .parts = banded ? banded->bands() : 1};
+        options.shape.over_bus = over_bus;
         for (; options.part < options.parts; ++options.part) {
-            launcher_.launch(call, pass, memory, options, stream);
-            if (is_banded) bounce->mark_band(options.part, stream);
+            launcher_.launch(call, pass, memory, options, route.stream);
+            if (banded) banded->mark_band(options.part, route.stream);
         }
     }
-    if (!only_uploads_are_read) release_inputs();
-    if (events) events->done.record(stream);
+    route.release_inputs();
+    if (route.events) route.events->done.record(route.stream);
 }
 
 }  // namespace framepass::cuda

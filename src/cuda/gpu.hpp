@@ -32,8 +32,20 @@ private:
     [[nodiscard]] Needs needs_of(const Call& call, bool has_host_inputs) const;
     Bounce& bounce_of(Workspace& workspace) const;
 
-    struct Route;
-    void queue(Call& call, const Route& route) const;
+    /// How one call goes.
+    struct Route {
+        const Placement& placement;
+        cudaStream_t stream;
+        const Completion::Events* events;
+        Bounce* bounce = nullptr;
+        bool is_captured = false;
+        bool has_released_inputs = false;
+
+        void release_inputs();
+    };
+
+    void queue(Call& call, const Needs& needs, Workspace& workspace, Route& route) const;
+    void launch_passes(const Call& call, const CallMemory& memory, Route& route) const;
 
     Launcher launcher_;
     bool uploads_;

@@ -78,7 +78,7 @@ private:
         }
         // The captured kernels look for the boxes after the largest call's values.
         call.pad_values(largest_.values().size());
-        workspace_->tables.next(table_bytes(call));
+
         workspace_->upload_table(call, stream);
     }
 

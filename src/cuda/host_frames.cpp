@@ -1,7 +1,6 @@
 #include "cuda/host_frames.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -10,11 +9,6 @@
 
 namespace framepass::cuda {
 namespace {
-
-int tune(const char* name, int fallback) {
-    const char* text = std::getenv(name);
-    return text ? std::atoi(text) : fallback;
-}
 
 using Item = Call::BoundItem;
 
@@ -64,8 +58,7 @@ Surface take_frame(std::uint8_t*& memory, const Layout& layout, Size size) {
 
 bool wants_upload(const Plan& plan) {
     const Pass& first = plan.passes[0].pass;
-    return tune("FP_UPLOAD", 0) != 0 || first.meters || first.step_count > 0 ||
-           first.stencil != Stencil::none;
+    return first.meters || first.step_count > 0 || first.stencil != Stencil::none;
 }
 
 std::size_t upload_bytes(const Call& call) {
@@ -149,8 +142,7 @@ void Bounce::substitute(Call& call) {
     const std::size_t output_bytes = pageable_output_bytes(call);
     std::uint8_t* inputs = input_bytes > 0 ? inputs_.next(input_bytes) : nullptr;
     std::uint8_t* outputs = outputs_.reserve(output_bytes);
-    bands_ = static_cast<int>(
-        std::clamp<std::size_t>(output_bytes >> 20, 1, tune("FP_BANDS", most_bands)));
+    bands_ = static_cast<int>(std::clamp<std::size_t>(output_bytes >> 20, 1, most_bands));
     input_copies_.clear();
     output_copies_.clear();
     tallest_ = 0;

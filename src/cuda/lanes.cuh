@@ -20,6 +20,7 @@
 namespace framepass::cuda {
 
 // The compiler would widen both factors first, and multiply in four instructions.
+// NOLINTNEXTLINE(readability-non-const-parameter): the result points into it
 FP_FN std::uint8_t* row_address(std::uint8_t* top, int y, int stride) {
     std::uint8_t* address = nullptr;
     asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(address) : "r"(y), "r"(stride), "l"(top));

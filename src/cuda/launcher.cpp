@@ -1,7 +1,6 @@
 #include "cuda/launcher.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -10,10 +9,8 @@
 namespace framepass::cuda {
 namespace {
 
-int tune(const char* name, int fallback) {
-    const char* text = std::getenv(name);
-    return text ? std::atoi(text) : fallback;
-}
+// With this few in flight, some read while others write, and the bus works both ways at once.
+constexpr int bus_threads = 16384;
 
 Kernel choose_kernel(const Pass& pass, Shape shape) {
     switch (pass.sampler) {
@@ -104,7 +101,7 @@ Launcher::Launcher(const Plan& plan, int gpu)
                   "sizing a grid");
             // Only code compiled for Hopper or later waits for the kernel before it by itself.
             kernels_[pass][variant] = {kernel, blocks * multiprocessors,
-                                       attributes.ptxVersion >= 90 && tune("FP_PDL", 1) != 0};
+                                       attributes.ptxVersion >= 90};
         }
     }
 }
@@ -183,12 +180,12 @@ void Launcher::launch(const Call& call, std::size_t pass, const CallMemory& memo
         structure.sampler == Sampler::lookup ? facts_of(structure.target.packing).channels : 1;
     const int across = tiles(largest.width * units, kernel.tile_width);
     int down = tiles(parameters.header.bottom - parameters.header.top, kernel.tile_height);
-    static const int setup_waves = tune("FP_SETUP", 100);
+
     if (kernel.loops && (shape.over_bus || structure.meters)) {
         // With few blocks in flight, some read while others write, and the bus works both ways at
         // once.
-        const int most_blocks = options.shape.over_bus ? tune("FP_BUS", 256) * 128 / kernel.threads
-                                                       : resident_blocks * setup_waves / 100;
+        const int most_blocks =
+            options.shape.over_bus ? bus_threads / kernel.threads : resident_blocks;
         const int most_down = std::max(1, most_blocks / (across * static_cast<int>(frames.size())));
         down = tiles(down, tiles(down, most_down));
     }

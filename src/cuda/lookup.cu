@@ -22,8 +22,9 @@ FP_FN void fill_tables(const Pass& pass, const OpContext& context, std::uint8_t*
     ListedOps::apply(pass.ops, pass.op_count, context, pixel);
     const I entries = pack_bytes(pixel[0].c[0], pixel[0].c[1], pixel[0].c[2], pixel[0].c[3]);
     FP_UNROLL
-    for (int c = 0; c < 4; ++c)
+    for (int c = 0; c < 4; ++c) {
         tables[256 * c + code] = static_cast<std::uint8_t>(entries >> (8 * c));
+    }
     __syncthreads();
 }
 
@@ -46,8 +47,9 @@ __global__ void __launch_bounds__(256)
     FP_UNROLL
     for (int i = 0; i < 4; ++i) {
         if (channels == 4) channel_of[i] = 0x03020100;
-        if (channels == 3)
+        if (channels == 3) {
             channel_of[i] = __funnelshift_r(0x00020100, 0x01000201, (access.x() + 4 * i) % 3 * 8);
+        }
     }
 
     const int bottom = access.left() < row_bytes ? min(header.bottom, item.frame.target.height) : 0;
@@ -77,9 +79,10 @@ __global__ void __launch_bounds__(256)
                 words[r][i] = static_cast<I>(
                     __byte_perm(mapped[0] + 256 * mapped[1], mapped[2] + 256 * mapped[3], 0x5410));
             }
-            if (y + r < bottom)
+            if (y + r < bottom) {
                 access.template store<run_bytes>(row_of(item.frame.target, 0, y + r, row_bytes),
                                                  words[r]);
+            }
         }
     }
 }

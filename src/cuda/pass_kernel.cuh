@@ -84,8 +84,9 @@ __global__ void __launch_bounds__(block_threads, Source::blocks_per_multiprocess
     if (Sink::is_meter || (!may_paint<Ops> && !follows_meter<Ops>)) wait_for_earlier_work();
     if (Sink::is_meter) let_next_kernel_start();
     if constexpr (Loops) {
-        for (; y < bottom; y += 2 * block_warps * static_cast<int>(gridDim.y))
+        for (; y < bottom; y += 2 * block_warps * static_cast<int>(gridDim.y)) {
             run_tile<Source, Ops>(header, item, access, y, true, sink);
+        }
     } else if (y < bottom || follows_meter<Ops>) {
         run_tile<Source, Ops>(header, item, access, y < bottom ? y : 0, y < bottom, sink);
     }

@@ -41,8 +41,9 @@ struct Resampled {
                             const int (&y)[4], Pixel (&taps)[4]) {
         const auto fetch_with = [&]<class Chosen>(Chosen /*tag*/) {
             FP_UNROLL
-            for (int i = 0; i < 4; ++i)
+            for (int i = 0; i < 4; ++i) {
                 taps[i] = Chosen::template fetch<Access>(pass, item.frame.source, x[i], y[i]);
+            }
         };
         if constexpr (is_fixed) {
             fetch_with(Reader{});
@@ -58,8 +59,9 @@ struct Resampled {
 
     FP_FN static void keep(const Access& access, int r, int i, const Pixel& sample) {
         FP_UNROLL
-        for (int c = 0; c < channels; ++c)
+        for (int c = 0; c < channels; ++c) {
             staged(access, r, c)[i * warp_lanes + Access::lane()] = sample.c[c];
+        }
     }
 
     FP_FN void unpack(const Access& access, const Pass& /*pass*/, int r, Pixel* pixels) const {

@@ -17,6 +17,8 @@ public:
         for (Place& place : places_) place.reserve(bytes);
     }
 
+    [[nodiscard]] std::size_t length() const { return length_; }
+
     /// Waits only if the GPU has not yet read the block from a whole turn ago.
     std::uint8_t* next(std::size_t bytes) {
         current_ = (current_ + 1) % length_;
@@ -24,8 +26,6 @@ public:
         if (!places_[current_].read.is_reached()) places_[current_].read.wait();
         return places_[current_].reserve(bytes);
     }
-
-    [[nodiscard]] std::uint8_t* current() const { return places_[current_].block.data(); }
 
     /// Call once the work that reads the last block has been queued.
     void release_after(cudaStream_t stream) const { places_[current_].read.record(stream); }

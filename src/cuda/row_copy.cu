@@ -14,11 +14,13 @@ __global__ void copy_rows(const __grid_constant__ RowCopy copy) {
         for (int first = 0; 16 * first < copy.row_bytes; first += in_flight * warp_lanes) {
             Words<16> words[in_flight];
             FP_UNROLL
-            for (int i = 0; i < in_flight; ++i)
+            for (int i = 0; i < in_flight; ++i) {
                 Access<16, false>{first + i * warp_lanes, nullptr}.load<16>(from, words[i]);
+            }
             FP_UNROLL
-            for (int i = 0; i < in_flight; ++i)
+            for (int i = 0; i < in_flight; ++i) {
                 Access<16, true>{first + i * warp_lanes, nullptr}.store<16>(to, words[i]);
+            }
         }
     }
 }

@@ -17,8 +17,9 @@ struct Separable : Resampled<Reader, Before, Tidy> {
 
     FP_FN static void add_taps(Pixel& sum, float weight, const Pixel& tap) {
         FP_UNROLL
-        for (int c = 0; c < Base::channels; ++c)
+        for (int c = 0; c < Base::channels; ++c) {
             sum.c[c] = Count == 1 ? tap.c[c] : add_tap(sum.c[c], weight, tap.c[c]);
+        }
     }
 
     FP_FN static void clear(Pixel (&sums)[4]) {
@@ -43,12 +44,14 @@ struct Separable : Resampled<Reader, Before, Tidy> {
                 Pixel taps[4];
                 Base::fetch(pass, item, x, {row, row, row, row}, taps);
                 FP_UNROLL
-                for (int i = 0; i < 4; ++i)
+                for (int i = 0; i < 4; ++i) {
                     add_taps(sums[i], rows.weight<Count>(axes.y, down), taps[i]);
+                }
             }
             FP_UNROLL
-            for (int i = 0; i < 4; ++i)
+            for (int i = 0; i < 4; ++i) {
                 add_taps(samples[i], columns[i].template weight<Count>(axes.x, across), sums[i]);
+            }
         }
     }
 
@@ -104,7 +107,9 @@ Kernel separable_kernel(const Pass& pass, Shape shape) {
     if (fixed.function) return fixed;
     using Any = Separable<AnyReader, ListedOps, 0, false>;
     return first_match<
-        BatchKernel<Separable<ReadRgba32f, FixedOps<>, 1, true>, ListedOps, AnyWriteSink>,
+        BatchKernel<Separable<ReadRgba32f, FixedOps<>, 1, true>, FixedOpsOf<false, OpKind::matrix>,
+                    WriteSink<WriteInterleaved<SampleType::f32, 1>>>,
+        PassKernel<Separable<ReadRgba32f, FixedOps<>, 1, true>, ListedOps, AnyWriteSink>,
         PassKernel<Any, ListedOps, AnyWriteSink>, PassKernel<Any, ListedOps, MeterSink<false>>>(
         pass, shape);
 }

@@ -111,8 +111,9 @@ struct MeterSink {
             is_last = is_last_to_add(header.meters[index]);
             if (is_last) header.curves[index] = curve = tone_curve(totals, pass.meter_scale);
         }
-        if (Plain && __syncthreads_or(is_last) != 0)
+        if (Plain && __syncthreads_or(is_last) != 0) {
             fill_table(header.gain_tables[blockIdx.z], pass, curve, max_gain);
+        }
     }
 
     FP_FN static void fill_table(GainTable& table, const Pass& pass, ToneCurve curve,

@@ -40,8 +40,9 @@ struct Warp : Resampled<Reader, Before, Tidy> {
         const Surface& source = item.frame.source;
         Point points[4];
         FP_UNROLL
-        for (int i = 0; i < 4; ++i)
+        for (int i = 0; i < 4; ++i) {
             points[i] = {to_float(min(Base::column(access, i), source.width - 1)), to_float(y + r)};
+        }
         through_lens(lens, points);
         InteriorTaps places[4];
         bool inside = true;
@@ -59,13 +60,13 @@ struct Warp : Resampled<Reader, Before, Tidy> {
             FP_UNROLL
             for (int t = 0; t < 4; ++t) {
                 Words<bytes> words;
-                load_units<bytes>(
-                    in_global(row_address(t < 2 ? source.data[0] : second_row, index, unit)) +
-                        t % 2 * bytes,
-                    words);
+                load_units<bytes>(in_global(t < 2 ? source.data[0] : second_row) +
+                                      std::ptrdiff_t{index} * unit + t % 2 * bytes,
+                                  words);
                 FP_UNROLL
-                for (int c = 0; c < 3; ++c)
+                for (int c = 0; c < 3; ++c) {
                     taps[t].c[c] = from_bits(static_cast<I>(__byte_perm(words[0], 0, 0x4440 + c)));
+                }
                 taps[t].c[3] = 0;
             }
             // A byte's bits, as a float, are its value times 2^-149, which needs no conversion.
@@ -91,12 +92,14 @@ struct Warp : Resampled<Reader, Before, Tidy> {
         // Most lenses have none of the rarer terms, and then fit in registers.
         if (Lens plain = lens; plain.flags == 0) {
             FP_UNROLL
-            for (int r = 0; r < 2; ++r)
+            for (int r = 0; r < 2; ++r) {
                 rows_left -= sample_interior(access, item, plain, y, r) ? 1 << r : 0;
+            }
         } else {
 #pragma unroll 1
-            for (int r = 0; r < 2; ++r)
+            for (int r = 0; r < 2; ++r) {
                 rows_left -= sample_interior(access, item, lens, y, r) ? 1 << r : 0;
+            }
         }
         return rows_left;
     }
@@ -114,12 +117,22 @@ struct Warp : Resampled<Reader, Before, Tidy> {
     }
 };
 
+/// Each block takes two tiles, which halves the cost of finding its frame.
+template <class Source, class Ops, class Sink>
+struct TallKernel : PassKernel<Source, Ops, Sink, true> {
+    static Kernel kernel(Shape shape) {
+        Kernel tall = PassKernel<Source, Ops, Sink, true>::kernel(shape);
+        tall.tile_height *= 2;
+        return tall;
+    }
+};
+
 }  // namespace
 
 Kernel warp_kernel(const Pass& pass, Shape shape) {
     using Any = Warp<AnyReader, ListedOps, false>;
     return first_match<
-        PassKernel<Warp<ReadRgba8, FixedOps<>, true>, FixedOps<>, WriteSink<WriteRgb8>>,
+        TallKernel<Warp<ReadRgba8, FixedOps<>, true>, FixedOps<>, WriteSink<WriteRgb8>>,
         PassKernel<Warp<ReadRgb8, FixedOps<>, true>, FixedOps<>, WriteSink<WriteRgb8>>,
         PassKernel<Any, ListedOps, AnyWriteSink>, PassKernel<Any, ListedOps, MeterSink<false>>>(
         pass, shape);

@@ -36,7 +36,7 @@ void Workspace::copy_table(const Call& call, std::uint8_t* pinned, cudaStream_t 
 }
 
 void Workspace::upload_table(const Call& call, cudaStream_t stream) {
-    copy_table(call, tables.current(), stream);
+    copy_table(call, tables.next(table_bytes(call)), stream);
     tables.release_after(stream);
 }
 

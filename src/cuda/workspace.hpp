@@ -32,7 +32,6 @@ public:
     [[nodiscard]] std::uint8_t* uploads() const { return uploads_.data(); }
     [[nodiscard]] CallMemory memory(bool with_table) const;
 
-    /// Through the block that `tables.next` has just given.
     void upload_table(const Call& call, cudaStream_t stream);
     /// The graph reads the host's copy at every replay, so that is kept.
     void capture_table(const Call& call, cudaStream_t stream);

@@ -57,7 +57,7 @@ View resolve(const View& view, const Format& format) {
     check_size(view.size);
     const Layout& layout = layout_of(format);
     const int count = facts_of(layout.packing).planes;
-    const bool follows = !view.planes[1].data && !view.planes[2].data;
+    const bool follows = view.planes[1].data == nullptr && view.planes[2].data == nullptr;
     View result = view;
     for (int index = 0; index < static_cast<int>(view.planes.size()); ++index) {
         Plane& plane = result.planes[index];

@@ -36,8 +36,9 @@ template <bool HasRareTerms>
 FP_FN Point pinhole_distorted(const Lens& lens, Point p, F q) {
     const float* k = lens.k;
     F gain = polynomial(q, 1.0F, k[0], k[1], k[4]);
-    if (HasRareTerms && (lens.flags & Lens::rational) != 0)
+    if (HasRareTerms && (lens.flags & Lens::rational) != 0) {
         gain = gain / polynomial(q, 1.0F, k[5], k[6], k[7]);
+    }
     // The tangential terms, factored: x (2 p1 y + 2 p2 x) + p2 q, and y (the same) + p1 q.
     gain = fma(p.x, splat(2 * k[3]), fma(p.y, splat(2 * k[2]), gain));
     Point result{fma(p.x, gain, q * splat(k[3])), fma(p.y, gain, q * splat(k[2]))};

@@ -99,21 +99,26 @@ struct ListedOps {
     }
 };
 
-/// These ops, all on three channels.
-template <OpKind... Kinds>
-struct FixedOps {
+/// These ops, which all give three channels or all give one.
+template <bool Color, OpKind... Kinds>
+struct FixedOpsOf {
     static constexpr bool is_fixed = true;
     static constexpr int count = sizeof...(Kinds);
 
-    static bool matches([[maybe_unused]] const Op* first, int listed) {
-        [[maybe_unused]] int i = 0;
-        return listed == count && ((first[i].color && first[i++].kind == Kinds) && ...);
+    static bool matches(const Op* first, int listed) {
+        const std::array<OpKind, count> kinds{Kinds...};
+        return std::equal(
+            first, first + listed, kinds.begin(), kinds.end(),
+            [](const Op& op, OpKind kind) { return op.color == Color && op.kind == kind; });
     }
 
     template <class Context, int Count>
     FP_FN static void apply([[maybe_unused]] const Op* first, int /*count*/,
                             [[maybe_unused]] const Context& context,
                             [[maybe_unused]] Pixel (&pixels)[Count]) {
-        (apply_op<Kinds>(*first++, true, context, pixels), ...);
+        (apply_op<Kinds>(*first++, Color, context, pixels), ...);
     }
 };
+
+template <OpKind... Kinds>
+using FixedOps = FixedOpsOf<true, Kinds...>;

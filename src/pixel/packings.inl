@@ -64,8 +64,9 @@ template <class Reader>
 bool reads_with(const Pass& pass) {
     // A reader that is specialised for some layouts names its `General` form.
     if constexpr (requires { typename Reader::General; }) {
-        if (!std::is_same_v<Reader, typename Reader::General>)
+        if (!std::is_same_v<Reader, typename Reader::General>) {
             return reads_with<typename Reader::General>(pass) && Reader::suits(pass.source);
+        }
     }
     bool same = false;
     visit_reader(pass,
@@ -75,8 +76,9 @@ bool reads_with(const Pass& pass) {
 
 template <class Writer>
 bool writes_with(const Pass& pass) {
-    if (std::is_same_v<Writer, WriteRgbx8>)
+    if (std::is_same_v<Writer, WriteRgbx8>) {
         return writes_with<WriteRgba8>(pass) && !pass.fourth_out;
+    }
     bool same = false;
     visit_writer(pass,
                  [&]<class Chosen>(Chosen /*tag*/) { same = std::is_same_v<Chosen, Writer>; });

@@ -29,8 +29,9 @@ FP_FN void paint_box(const Op& op, const Box& box, I x, int y, Pixel* pixels) {
     }
     if (crosses_fill && has_sides) {
         FP_UNROLL
-        for (int i = 0; i < Run; ++i)
+        for (int i = 0; i < Run; ++i) {
             opacities[i] = select(holds_column(box.inner, x, i), fill, opacities[i]);
+        }
     }
 
     // A grey frame's other two registers are never looked at, so they are painted too.

@@ -1,9 +1,7 @@
 // Samples to and from the little-endian words that hold them.
 
 template <SampleType Type>
-inline constexpr int sample_bytes = Type == SampleType::u8 ? 1 : 2;
-template <>
-inline constexpr int sample_bytes<SampleType::f32> = 4;
+inline constexpr int sample_bytes = static_cast<int>(bytes_of(Type));
 
 template <int Bytes>
 using Words = I[(Bytes + 3) / 4];

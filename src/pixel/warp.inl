@@ -37,8 +37,9 @@ struct Trace {
 
     FP_FN void through(const Step& step, const Axes& axes) {
         FP_UNROLL
-        for (Point& p : points)
+        for (Point& p : points) {
             p = {p.x - to_float(splat(axes.x.before)), p.y - to_float(splat(axes.y.before))};
+        }
         bound(step, static_cast<float>(axes.x.picture - 1), static_cast<float>(axes.y.picture - 1));
         FP_UNROLL
         for (Point& p : points) p = {unscaled(axes.x, p.x), unscaled(axes.y, p.y)};
@@ -111,8 +112,9 @@ FP_FN Pixel bilinear(const Pixel (&taps)[4], F right, F down, F share, const Pix
                           left_share * down, right_share * down};
     Pixel result = fill;
     FP_UNROLL
-    for (int i = 0; i < 16; ++i)
+    for (int i = 0; i < 16; ++i) {
         result.c[i % 4] = add_tap(result.c[i % 4], weights[i / 4], taps[i / 4].c[i % 4]);
+    }
     return result;
 }
 

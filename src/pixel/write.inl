@@ -53,8 +53,9 @@ struct WritePlanes {
     FP_FN static void write(const Access& access, const Pass& pass, const Surface& target, int y,
                             const Pixel* pixels, const Pixel* /*below*/) {
         FP_UNROLL
-        for (int plane = 0; plane < 3; ++plane)
+        for (int plane = 0; plane < 3; ++plane) {
             write_plane<Type>(access, pass, target, plane, y, pixels);
+        }
     }
 };
 

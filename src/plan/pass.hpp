@@ -10,8 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "format/layout.hpp"
-#include "framepass/format.hpp"
+#include "format/packing.hpp"
 
 namespace framepass {
 

@@ -58,7 +58,7 @@ struct Geometry {
 
     [[nodiscard]] bool shows_fill() const {
         const auto* scaling = std::get_if<Scaling>(&step);
-        return !scaling || scaling->pads;
+        return scaling == nullptr || scaling->pads;
     }
 };
 

@@ -14,7 +14,7 @@ bool is_scaling(const Geometry& geometry) { return std::holds_alternative<Scalin
 // Lenses and plain-linear scalings are bilinear samples, whose coordinates compose.
 bool is_bilinear(const Geometry& geometry) {
     const auto* scaling = std::get_if<Scaling>(&geometry.step);
-    return !scaling || (scaling->filter == Filter::linear && !scaling->antialias);
+    return scaling == nullptr || (scaling->filter == Filter::linear && !scaling->antialias);
 }
 
 }  // namespace
