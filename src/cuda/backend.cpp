@@ -36,6 +36,13 @@ void require_gpu(int index) {
     }
 }
 
+std::shared_ptr<const Completion::Events> make_events(int gpu) {
+    const auto free = [](const Completion::Events* events) {
+        clean_up_on(events->gpu, [events] { delete events; });
+    };
+    return {new Completion::Events{gpu, {}, {}}, free};
+}
+
 std::optional<int> gpu_in_use() {
     const Driver* driver = Driver::running();
     return driver ? driver->gpu_in_use() : std::nullopt;
@@ -136,6 +143,7 @@ private:
         if (!index) return;
         const GpuScope scope(*index);
         if (capture_of(stream)) refuse("the CPU cannot run a call that a CUDA graph is capturing");
+        const RelaxedCapture relaxed;
         check(cudaStreamSynchronize(stream), "running queued work");
     }
 
@@ -150,7 +158,7 @@ private:
         const bool has_pinned = placement.inputs.pinned || placement.outputs.pinned;
         const bool is_tracked =
             (has_pinned || waiting == Waiting::not_for_pinned) && !capture_of(stream);
-        const auto events = is_tracked ? std::make_shared<Completion::Events>() : nullptr;
+        const auto events = is_tracked ? make_events(index) : nullptr;
         gpu(index).run(call, placement, stream, events.get());
         if (!events || waiting == Waiting::not_for_pinned) return Completion(events);
         (placement.outputs.pinned ? events->done : events->inputs_read).wait();

@@ -8,6 +8,7 @@
 namespace framepass {
 
 struct Completion::Events {
+    int gpu;
     cuda::Event inputs_read;
     cuda::Event done;
 };

@@ -13,6 +13,7 @@ public:
           workspace_(std::make_shared<Workspace>(index)),
           largest_(largest) {
         const RelaxedCapture relaxed;
+        free_ended_graphs_memory();
         workspace_->reserve({.scratch = largest.scratch_bytes(),
                              .table = table_bytes(largest),
                              .meters = largest.items().size() * largest.plan().meters},

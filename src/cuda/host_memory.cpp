@@ -20,6 +20,17 @@ std::shared_ptr<void> owned(void* memory, int gpu, cudaError_t (*release)(void*)
     return {memory, [gpu, release](void* held) { clean_up_on(gpu, [&] { release(held); }); }};
 }
 
+// On a thread with no GPU, the runtime would otherwise start the first.
+bool is_reached(int gpu, const Event& event) {
+    const GpuScope scope(gpu);
+    return event.is_reached();
+}
+
+void wait_for(int gpu, const Event& event) {
+    const GpuScope scope(gpu);
+    event.wait();
+}
+
 }  // namespace
 
 std::shared_ptr<void> allocate_pinned(std::size_t bytes) {
@@ -46,15 +57,19 @@ std::shared_ptr<void> pin(void* data, std::size_t bytes, bool read_only) {
 
 }  // namespace cuda
 
-bool Completion::inputs_are_free() const { return !events_ || events_->inputs_read.is_reached(); }
-bool Completion::is_done() const { return !events_ || events_->done.is_reached(); }
+bool Completion::inputs_are_free() const {
+    return !events_ || cuda::is_reached(events_->gpu, events_->inputs_read);
+}
+bool Completion::is_done() const {
+    return !events_ || cuda::is_reached(events_->gpu, events_->done);
+}
 
 void Completion::wait_for_inputs() const {
-    if (events_) events_->inputs_read.wait();
+    if (events_) cuda::wait_for(events_->gpu, events_->inputs_read);
 }
 
 void Completion::wait() const {
-    if (events_) events_->done.wait();
+    if (events_) cuda::wait_for(events_->gpu, events_->done);
 }
 
 }  // namespace framepass

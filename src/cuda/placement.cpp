@@ -34,7 +34,14 @@ private:
         // A batch usually lies in one allocation.
         if (bytes.begin < last_.begin || bytes.begin >= last_.end)
             last_ = driver_.allocation_at(bytes.begin);
-        if (last_.memory == Memory::pageable) return Memory::pageable;
+        if (last_.memory == Memory::pageable) {
+            if (surface.stride[plane] < 0 &&
+                driver_.allocation_at(bytes.end() - 1).memory == Memory::device) {
+                refuse("the bottom-up ", role_,
+                       " runs past the start of its GPU allocation; check its size and stride");
+            }
+            return Memory::pageable;
+        }
         // Some allocators map several allocations side by side.
         if (bytes.end() > last_.end &&
             driver_.allocation_at(bytes.end() - 1).memory != last_.memory) {

@@ -34,9 +34,9 @@ FP_FN F exp2(F x) {
     return from_bits(bits_of(power) + shift_left(bits_of(shifted), 23));
 }
 
-/// x ^ exponent for x held to 0 .. `high`.
-FP_FN F power(F x, float exponent, float high) {
-    const F smallest = splat(0x1p-126F);
+/// x ^ exponent for x held to at most `high`, or 0 for x below `low`, which is a normal number.
+FP_FN F power(F x, float exponent, float low, float high) {
+    const F smallest = splat(low);
     const F result = exp2(log2(min(max(x, smallest), splat(high))) * splat(exponent));
     return select(smallest <= x, result, splat(0.0F));
 }

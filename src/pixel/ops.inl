@@ -12,7 +12,7 @@ FP_FN F map_sample(const Op& op, const OpContext& context, int c, F x) {
     if constexpr (Kind == OpKind::scale) return fma(x, splat(op.k[c]), splat(op.k[3 + c]));
     if constexpr (Kind == OpKind::clamp) return clamp(x, op.k[c], op.k[3 + c]);
     if constexpr (Kind == OpKind::power)
-        return power(x, value_at<float>(context.values, op.value), op.k[0]);
+        return power(x, value_at<float>(context.values, op.value), op.k[0], op.k[1]);
 }
 
 /// The first channel comes last, so that pixels which share their chroma share the rest.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "text/message.hpp"
 
@@ -85,6 +86,7 @@ void Folder::convert_to(const Affine& meaning) {
     if (!encode) refuse("the stages scale values beyond the range of float32");
     const Affine map = *encode * meaning_;
     push_affine(map);
+    has_offset_noise_ |= map.offset != Vector3{};
     ranges_ = mapped(map, ranges_);
     meaning_ = meaning;
 }
@@ -152,7 +154,11 @@ void Folder::power(std::uint32_t value) {
                                          [](Range range) { return range.high > 1 + 1e-9; });
     Op& op = push(OpKind::power, holds_color());
     op.value = value;
-    op.k[0] = above_white ? largest : 1;
+    // Taking a black level off leaves rounding noise, which a steep curve would lift to several
+    // levels.
+    op.k[0] =
+        std::exchange(has_offset_noise_, false) ? 0x1p-21F : std::numeric_limits<float>::min();
+    op.k[1] = above_white ? largest : 1;
     ranges_.fill({0, above_white ? Range{}.high : 1});
 }
 

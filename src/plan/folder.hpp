@@ -60,6 +60,7 @@ private:
     std::array<Range, 3> ranges_;
     std::vector<Op> ops_;
     bool bounded_before_clamp_ = false;
+    bool has_offset_noise_ = false;
 };
 
 /// `number` as a float; an error if it does not fit.

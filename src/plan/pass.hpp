@@ -23,7 +23,7 @@ enum class OpKind : std::uint8_t {
     clamp,    // to k[c] .. k[3 + c]; NaN gives the lower bound
     reverse,  // exchanges the first and last channels
     spread,   // copies the first channel to the others
-    power,    // x ^ values[value], with x held to 0 .. k[0]
+    power,    // x ^ values[value], with x held to k[1]; 0 below k[0]
     tone,     // the enhance curve from meter `meter`; k[0] is 1 over white
     paint,    // the frame's boxes; if k[2] is set, painted pixels are first held to k[0] .. k[1]
 };

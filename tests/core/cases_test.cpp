@@ -185,6 +185,15 @@ TEST_P(Cases, ColoursSurviveAfterGreyIsNormalisedPerChannel) {
     }
 }
 
+TEST_P(Cases, BlackStaysBlackUnderASteepGamma) {
+    EXPECT_EQ(convert("gray8(black=20.5, white=144)", "gamma(0.2)", "gray8", {2, 1}, {0, 20}),
+              (Bytes{0, 0}));
+    for (const char* format : {"uyvy(bt601)", "uyvy(bt709)", "uyvy(bt2020)"}) {
+        EXPECT_EQ(convert(format, "gamma(0.1)", "rgb8", {2, 1}, {128, 16, 128, 16}), Bytes(6, 0))
+            << format;
+    }
+}
+
 TEST_P(Cases, APerfectLensChangesNothing) {
     const Bytes frame = noise("gray8", {640, 480});
     EXPECT_TRUE(frame == convert("gray8",
