@@ -24,7 +24,8 @@ struct StageInfo {
 struct FormatInfo {
     std::string name;
     std::string summary;
-    bool readable = true;  // every format is writable
+    std::vector<std::string> aliases;  // its names in other libraries
+    bool readable = true;              // every format is writable
     std::vector<ParameterInfo> parameters;
 };
 

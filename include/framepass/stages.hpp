@@ -16,13 +16,62 @@
 
 namespace framepass {
 
-enum class DemosaicMethod { bilinear, malvar };
+enum class DemosaicMethod { bilinear, malvar, menon };
 enum class Filter { nearest, nearest_exact, linear };
+enum class ChannelOrder { rgb, bgr, rbg, grb, gbr, brg };
+enum class FlipAxis { horizontal, vertical };
 enum class RecipeName { yolo, homography };
 
-/// Bayer to RGB. A Bayer pipeline without one gets the default before its first stage.
+/// Bayer to RGB. A Bayer pipeline without one gets the default before its first stage other than
+/// white_balance, gain and fix_pixels, which act on the mosaic.
 struct Demosaic {
     DemosaicMethod method = DemosaicMethod::malvar;
+};
+
+/// Multiplies each colour by its gain and clamps to white, so that clipped highlights stay white.
+struct WhiteBalance {
+    /// r, g, b. Unset is grey world: each frame's mean unclipped red and blue become its green's.
+    std::optional<std::vector<double>> gains{};
+};
+
+/// Replaces a raw sample that is more than `threshold` above all its eight nearest neighbours of
+/// the same colour, or below them all, by the nearest of their values.
+struct FixPixels {
+    double threshold = 0.05;
+};
+
+struct Gain {
+    double factor = 1;
+};
+
+/// Row-major: the first three numbers give red.
+struct ColorMatrix {
+    std::vector<double> matrix{1, 0, 0, 0, 1, 0, 0, 0, 1};
+};
+
+/// Encodes linear light (IEC 61966-2-1).
+struct Srgb {};
+
+/// Piecewise linear through values that are evenly spaced from black to white, and level beyond.
+struct Curve {
+    std::vector<double> values{0, 1};
+};
+
+/// Reorders the channels, for a network that wants blue first.
+struct Channels {
+    ChannelOrder order = ChannelOrder::rgb;
+};
+
+struct Crop {
+    std::vector<int> area{};  // x, y, width, height
+};
+
+struct Flip {
+    FlipAxis axis = FlipAxis::horizontal;  // horizontal exchanges left and right
+};
+
+struct Rotate {
+    int degrees = 90;  // clockwise: 90, 180 or 270
 };
 
 /// Brightens a dark frame by a curve made from its own statistics. Keeps hue and never clips.
@@ -86,8 +135,9 @@ struct Recipe {
     Size size{};  // 0x0 for the network's usual size
 };
 
-using Stage = std::variant<Demosaic, Enhance, Gamma, Gray, Normalize, Resize, Letterbox, Undistort,
-                           Overlay, Recipe>;
+using Stage = std::variant<Demosaic, WhiteBalance, FixPixels, Enhance, Gamma, Srgb, Gain, Curve,
+                           ColorMatrix, Gray, Channels, Normalize, Crop, Flip, Rotate, Resize,
+                           Letterbox, Undistort, Overlay, Recipe>;
 
 /// Reads the text form, such as "enhance | letterbox(640x640, fill=0)". Blank text is no stages.
 [[nodiscard]] std::vector<Stage> parse_stages(std::string_view text);

@@ -10,8 +10,8 @@
 
 namespace framepass {
 
-using ValueData =
-    std::variant<bool, double, std::span<const Detection>, std::reference_wrapper<const Camera>>;
+using ValueData = std::variant<bool, double, std::span<const double>, std::span<const Detection>,
+                               std::reference_wrapper<const Camera>>;
 
 /// Replaces one stage parameter for one call. What it refers to is read before the call returns.
 ///
