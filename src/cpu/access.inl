@@ -8,9 +8,9 @@ using Block = Pixel[4];
 /// The vector at `offset` in a row of `length` bytes, with zeros for the bytes outside the row.
 inline I load_clipped(const std::uint8_t* row, int offset, int length) {
     std::uint8_t bytes[vector_bytes] = {};
-    const int first = std::max(offset, 0);
-    const int end = std::min(offset + vector_bytes, length);
-    if (first < end) std::memcpy(bytes + (first - offset), row + first, end - first);
+    const int first = std::clamp(-offset, 0, vector_bytes);
+    const int end = std::clamp(length - offset, 0, vector_bytes);
+    if (first < end) std::memcpy(bytes + first, row + offset + first, end - first);
     return load_ints(bytes);
 }
 
@@ -79,6 +79,7 @@ template <bool Inside>
 struct Access {
     static constexpr int run = 4;
     static constexpr bool whole = Inside;
+    static constexpr bool is_interior = Inside;
     int left;
     int rows_ahead = 2;  // of the row that will be wanted next
 
@@ -92,6 +93,8 @@ struct Access {
     }
 
     [[nodiscard]] FP_FN I x() const { return splat(left) + shift_left(lane_index(), 2); }
+
+    [[nodiscard]] FP_FN Access beside(int runs) const { return {left + 4 * runs, rows_ahead}; }
 
     FP_FN static I load_vector(Row row, int offset) {
         if (Inside || (offset >= 0 && offset + vector_bytes <= row.bytes)) {
@@ -156,6 +159,35 @@ struct Access {
                     with_byte(words[i], x - (left + 4 * i - 4), row.data[mirrored(x, row.bytes)]);
             }
         }
+    }
+
+    /// The run's four samples of `bytes` bytes in all, and `Margin` more such groups either side.
+    template <int Margin>
+    FP_FN void load_groups(Row row, int bytes, I (&groups)[1 + 2 * Margin][2]) const {
+        prefetch<8>(row, (left >> 2) * bytes);
+        const I starts = lane_index() * splat(bytes);
+        FP_UNROLL
+        for (int g = 0; g < 1 + 2 * Margin; ++g) {
+            // Two vectors may reach past the block, and so past the row.
+            const int offset = ((left >> 2) + g - Margin) * bytes;
+            const I low = load_vector(row, offset);
+            const I high = Access<false>::load_vector(row, offset + vector_bytes);
+            groups[g][0] = word_at(low, high, starts);
+            groups[g][1] = word_at(low, high, starts + splat(4));
+        }
+    }
+
+    FP_FN void store_group(Row row, int bytes, I (&words)[2]) const {
+        if (bytes == 8) return store<8>(row, words);
+        collect<2>(words);
+        std::uint8_t spaced[2 * vector_bytes];
+        std::uint8_t packed[2 * vector_bytes];
+        store_ints(words[0], spaced);
+        store_ints(words[1], spaced + vector_bytes);
+        for (std::ptrdiff_t i = 0; i < lanes; ++i)
+            std::memcpy(packed + i * bytes, spaced + i * 8, 8);
+        const int offset = (left >> 2) * bytes;
+        std::memcpy(row.data + offset, packed, std::min(lanes * bytes, row.bytes - offset));
     }
 
     /// Element `x` of `Bytes` bytes in row `y`.

@@ -27,7 +27,7 @@ public:
     }
 
     const Job& job_for(const Call& call, std::size_t pass_index, std::size_t item,
-                       const ToneCurve* curves) {
+                       const Reading* readings) {
         if (job_.pass && item == item_) return job_;
         job_.pass = nullptr;
         const PlannedPass& planned = call.plan().passes[pass_index];
@@ -43,15 +43,17 @@ public:
         }
         std::uint8_t* rows = rows_.reserve(8 * columns.plane_floats() * sizeof(float));
         item_ = item;
-        job_ = {&planned.pass, frame,       values,   curves,
+        job_ = {&planned.pass, frame,       values,   readings,
                 boxes.data(),  &box_index_, &columns, reinterpret_cast<float*>(rows),
                 &totals_[item]};
         return job_;
     }
 
     void add_totals_to(Totals& sum, std::size_t item) const {
-        sum.log_sum += totals_[item].log_sum;
-        sum.count += totals_[item].count;
+        for (int c = 0; c < 3; ++c) {
+            sum.sums[c] += totals_[item].sums[c];
+            sum.counts[c] += totals_[item].counts[c];
+        }
         sum.brightest = std::max(sum.brightest, totals_[item].brightest);
     }
 
@@ -95,7 +97,7 @@ public:
 
 private:
     std::uint8_t* reserve(const Call& call) {
-        curves_.resize(call.items().size() * call.plan().meters);
+        readings_.resize(call.items().size() * call.plan().meters);
         return scratch_.reserve(call.scratch_bytes());
     }
 
@@ -124,22 +126,23 @@ private:
             const int top = edge(index % bands);
             const int bottom = edge(index % bands + 1);
             if (top == bottom) return;
-            kernel(members[member].job_for(call, pass_index, item, curves_.data() + item * meters),
-                   top, bottom);
+            kernel(
+                members[member].job_for(call, pass_index, item, readings_.data() + item * meters),
+                top, bottom);
         });
 
         const Pass& pass = call.plan().passes[pass_index].pass;
         for (std::size_t item = 0; pass.meters && item < frames.size(); ++item) {
             Totals totals{};
             for (const Member& member : members) member.add_totals_to(totals, item);
-            curves_[item * meters + pass.meter] = scalar::curve_for(totals, pass);
+            readings_[item * meters + pass.meter] = scalar::reading_for(totals, pass);
         }
     }
 
     Team team_;
     std::vector<Member> members_;
     Scratch scratch_;
-    std::vector<ToneCurve> curves_;
+    std::vector<Reading> readings_;
 };
 
 Backend::Backend(const Plan& plan, const Device& device) : threads_(threads_for(device)) {

@@ -6,8 +6,10 @@ struct Meter {};
 template <class Reader, class Ops, class Writer, int RowCount>
 struct FusedKernel {
     static bool matches(const Pass& pass) {
-        const bool ends_alike = std::is_same_v<Writer, Meter> ? pass.meters && !pass.fourth_out
-                                                              : writes_with<Writer>(pass);
+        const bool ends_alike =
+            std::is_same_v<Writer, Meter>
+                ? pass.meters && pass.meter_kind == MeterKind::brightness && !pass.fourth_out
+                : writes_with<Writer>(pass);
         return pass.sampler == Sampler::direct && reads_with<Reader>(pass) && ends_alike &&
                Ops::matches(pass.ops, pass.op_count);
     }
@@ -20,7 +22,7 @@ struct FusedKernel {
             return;
         const Access access{x};
         typename Reader::template Rows<Access, RowCount> rows;
-        rows.load(access, pass, frame.source, y);
+        rows.load(access, pass, Input{frame.source, {job.values, job.readings}}, y);
         FP_UNROLL
         for (int r = 0; r < RowCount; ++r) {
             if (!Access::whole && y + r == frame.target.height) break;
@@ -28,7 +30,7 @@ struct FusedKernel {
             rows.unpack(pass, r, pixels);
             Ops::apply(pass.ops, pass.op_count, context_at(job, x, y + r), pixels);
             if constexpr (std::is_same_v<Writer, Meter>) {
-                tally.add(access, pass, frame.target.width, pixels, true, false);
+                tally.add_brightness(access, pass, frame.target.width, pixels, true, false);
             } else {
                 Writer::write(access, pass, frame.target, y + r, pixels, pixels);
             }
@@ -39,7 +41,7 @@ struct FusedKernel {
         for (int x = left; x < right; x += block_pixels) {
             Tally tally = Tally::empty();
             run_block<EdgeAccess>(job, job.frame, x, y, tally);
-            if (std::is_same_v<Writer, Meter>) add_tally(tally, *job.totals);
+            if (std::is_same_v<Writer, Meter>) add_tally<1>(tally, *job.totals);
         }
     }
 
@@ -52,7 +54,7 @@ struct FusedKernel {
             for (int x = start; x < end; x += block_pixels) {
                 run_block<InsideAccess>(job, frame, x, y, tally);
             }
-            if (std::is_same_v<Writer, Meter>) add_tally(tally, *job.totals);
+            if (std::is_same_v<Writer, Meter>) add_tally<1>(tally, *job.totals);
         }
     }
 
@@ -80,13 +82,16 @@ Kernel first_match(const Pass& pass) {
 inline Kernel fused_kernel(const Pass& pass) {
     using Matrix = FixedOps<OpKind::matrix>;
     using Paint = FixedOps<OpKind::paint>;
+
     using Tone = FixedOps<OpKind::tone>;
-    return first_match<FusedKernel<ReadPackedYuv, Matrix, WriteRgb8, 1>,
-                       FusedKernel<ReadNv12, Matrix, WriteRgb8, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, WriteRgb8, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, Meter, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgb8, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgbx8, 2>,
-                       FusedKernel<ReadBayer<Malvar>, FixedOps<>, WriteRgb8, 2>,
-                       FusedKernel<ReadRgb8, Paint, WriteRgb8, 1>>(pass);
+    return first_match<
+        FusedKernel<ReadPackedYuv, Matrix, WriteRgb8, 1>,
+        FusedKernel<ReadNv12, Matrix, WriteRgb8, 2>,
+        FusedKernel<ReadBayer<Bilinear>, FixedOps<>, WriteRgb8, 2>,
+        FusedKernel<ReadBayer<Bilinear>, FixedOps<>, Meter, 2>,
+        FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgb8, 2>,
+        FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgbx8, 2>,
+        FusedKernel<ReadBayer<Malvar>, FixedOps<>, WriteRgb8, 2>,
+        FusedKernel<ReadBayer<Malvar, RawSites<true>>, DevelopTo<OpKind::scale>, WriteRgb8, 2>,
+        FusedKernel<ReadRgb8, Paint, WriteRgb8, 1>>(pass);
 }

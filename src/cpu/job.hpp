@@ -15,7 +15,7 @@ struct Job {
     const Pass* pass;
     Frame frame;
     const std::byte* values;
-    const ToneCurve* curves;
+    const Reading* readings;
     const Box* boxes;
     const BoxIndex* box_index;  // if the pass paints
     const ColumnTaps* columns;  // if it is separable
@@ -28,7 +28,7 @@ struct Job {
 using Kernel = void (*)(const Job& job, int top, int bottom);
 
 // clang-format off
-namespace scalar { Kernel choose_kernel(const Pass& pass); ToneCurve curve_for(const Totals& totals, const Pass& pass); }
+namespace scalar { Kernel choose_kernel(const Pass& pass); Reading reading_for(const Totals& totals, const Pass& pass); }
 namespace neon { Kernel choose_kernel(const Pass& pass); }
 namespace avx2 { Kernel choose_kernel(const Pass& pass); }
 namespace avx512 { Kernel choose_kernel(const Pass& pass); }

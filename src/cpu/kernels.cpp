@@ -39,7 +39,7 @@ FP_FN std::uint8_t* row_address(std::uint8_t* top, int y, int stride) {
 #include "pixel/scalar_lanes.inl"
 #include "cpu/scalar_moves.inl"
 #include "pixel/pixel.inl"
-#include "pixel/tone_curve.inl"
+#include "pixel/reading.inl"
 #else
 #include "cpu/vector_lanes.inl"
 #include "cpu/vector_moves.inl"
@@ -58,6 +58,7 @@ Kernel kernel_for(const Pass& pass) {
         case Sampler::lookup: return lookup_kernel(pass);
         case Sampler::separable: return separable_kernel(pass);
         case Sampler::warp: return warp_kernel(pass);
+        case Sampler::placed: return run_warp<placed_strip>;
         case Sampler::direct: break;
     }
     const Kernel fused = fused_kernel(pass);
@@ -76,8 +77,8 @@ namespace framepass::cpu {
 Kernel FP_TARGET::choose_kernel(const Pass& pass) { return kernel_for(pass); }
 
 #ifdef FP_SCALAR
-ToneCurve scalar::curve_for(const Totals& totals, const Pass& pass) {
-    return tone_curve(totals, pass.meter_scale);
+Reading scalar::reading_for(const Totals& totals, const Pass& pass) {
+    return reading_of(totals, pass.meter_kind, pass.meter_scale);
 }
 #endif
 

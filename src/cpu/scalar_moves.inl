@@ -46,3 +46,4 @@ FP_FN I with_byte(I word, int index, std::uint8_t byte) {
 FP_FN I permute(I word, I /*index*/) { return word; }
 FP_FN I permute(I low, I high, I index) { return (index & 1) == 0 ? low : high; }
 FP_FN I select(M mask, I yes, I no) { return mask ? yes : no; }
+FP_FN I word_at(I low, I high, I offset) { return offset == 0 ? low : high; }

@@ -90,13 +90,13 @@ struct FusedRows {
 
     /// `Count` is the number of taps, or 0 for any.
     template <int Count, class Access>
-    FP_FN static void blend_block(const Access& access, const Job& job, const Surface& source,
+    FP_FN static void blend_block(const Access& access, const Job& job, const Input& source,
                                   const Axis& axis, const Taps& taps, float* const* planes) {
         Block sum{};
         for (int t = 0; t < (Count == 0 ? axis.taps : Count); ++t) {
             Block tap{};
             read_block<Reader>(access, *job.pass, source, taps.index(axis, t), tap);
-            prepare_taps<Before>(*job.pass, {job.values, job.curves}, tap);
+            prepare_taps<Before>(*job.pass, {job.values, job.readings}, tap);
             if (Count == 1) copy_channels(tap, sum, 3);
             FP_UNROLL
             for (int c = 0; c < (Count == 1 ? 0 : 3); ++c) {
@@ -109,7 +109,7 @@ struct FusedRows {
 
     template <int Count>
     static void blend_row(const Job& job, int y) {
-        const Surface source = job.frame.source;
+        const Input source = input_of(job);
         const Axis axis = axes_of(job).y;
         const Taps taps = Taps::at(axis, y);
         const int ahead = rows_ahead(axis, taps, y);

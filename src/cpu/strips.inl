@@ -33,8 +33,10 @@ struct BlockContext : OpContext {
 };
 
 FP_FN BlockContext context_at(const Job& job, int x, int y) {
-    return {{job.values, job.curves}, &job, x, y};
+    return {{job.values, job.readings}, &job, x, y};
 }
+
+FP_FN Input input_of(const Job& job) { return {job.frame.source, {job.values, job.readings}}; }
 
 FP_FN void copy_channels(const Block& from, Block& to, int channels) {
     FP_UNROLL
@@ -44,7 +46,7 @@ FP_FN void copy_channels(const Block& from, Block& to, int channels) {
 }
 
 template <class Reader, class Access>
-FP_FN void read_block(const Access& access, const Pass& pass, const Surface& source, int y,
+FP_FN void read_block(const Access& access, const Pass& pass, const Input& source, int y,
                       Block& block) {
     typename Reader::template Rows<Access, 1> rows;
     rows.load(access, pass, source, y);
@@ -57,7 +59,7 @@ FP_FN bool is_inside(int x, int width) { return x > 0 && x + block_pixels + 4 <=
 
 template <class Reader>
 void read_strip(const Job& job, Span span, Block* blocks) {
-    const Surface source = job.frame.source;
+    const Input source = input_of(job);
     for (int x = span.left; x < span.right; x += block_pixels, ++blocks) {
         if (is_inside(x, source.width)) {
             read_block<Reader>(InsideAccess{x, span.rows_ahead}, *job.pass, source, span.y,
@@ -80,26 +82,27 @@ void write_strip(const Job& job, Span span, const Block* blocks, const Block* be
     }
 }
 
+template <int Channels>
 FP_FN void add_tally(const Tally& tally, Totals& totals) {
-    std::int32_t fields[3][lanes];
-    store_ints(tally.log_sum, fields[0]);
-    store_ints(tally.count, fields[1]);
-    store_ints(bits_of(tally.brightest), fields[2]);
-    for (int i = 0; i < lanes; ++i) {
-        totals.log_sum += fields[0][i];
-        totals.count += fields[1][i];
-        totals.brightest = std::max(totals.brightest, fields[2][i]);
+    std::int32_t lane_values[lanes];
+    FP_UNROLL
+    for (int c = 0; c < Channels; ++c) {
+        store_ints(tally.sums[c], lane_values);
+        for (const std::int32_t sum : lane_values) totals.sums[c] += sum;
+        store_ints(tally.counts[c], lane_values);
+        for (const std::int32_t count : lane_values) totals.counts[c] += count;
     }
+    store_ints(bits_of(tally.brightest), lane_values);
+    for (const std::int32_t bits : lane_values) totals.brightest = std::max(totals.brightest, bits);
 }
 
 inline void meter_strip(const Job& job, Span span, const Block* blocks, const Block* /*below*/) {
     const Pass& pass = *job.pass;
     Tally tally = Tally::empty();
     for (int x = span.left; x < span.right; x += block_pixels, ++blocks) {
-        tally.add(EdgeAccess{x}, pass, job.frame.target.width, *blocks, pass.color_after,
-                  pass.fourth_out);
+        tally.add(EdgeAccess{x}, pass, job.frame.target.width, *blocks);
     }
-    add_tally(tally, *job.totals);
+    add_tally<3>(tally, *job.totals);
 }
 
 inline void apply_ops(const Job& job, const Op* first, int count, Span span, Block* blocks) {

@@ -177,6 +177,21 @@ FP_FN I gather_words(const std::uint8_t* base, I offsets) {
 #endif
 }
 
+FP_FN F look_up(const float* table, I index) {
+    return from_bits(
+        gather_words(reinterpret_cast<const std::uint8_t*>(table), shift_left(index, 2)));
+}
+
+/// The 4 bytes from each lane's byte `offset` on, in two vectors laid end to end.
+FP_FN I word_at(I low, I high, I offset) {
+    const hn::RebindToUnsigned<IntTag> tag;
+    const auto first = hn::BitCast(tag, permute(low, high, shift_right(offset, 2)));
+    const I second = permute(low, high, shift_right(offset, 2) + splat(1));
+    const I skew = shift_left(offset & splat(3), 3);
+    return hn::BitCast(IntTag(), first >> hn::BitCast(tag, skew)) |
+           (shift_left(second, 8) << (splat(24) - skew));
+}
+
 /// `row[first[i]]` for ascending indices. Reads up to four vectors past `row + first[0]`.
 FP_FN F pick_ascending(const float* row, const std::int32_t* first) {
     const float* window = row + first[0];

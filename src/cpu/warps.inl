@@ -33,7 +33,7 @@ inline void sample_block(const Job& job, int x, int y, Block& samples) {
         const TapPair rows = TapPair::around(trace.points[i].y, job.frame.source.height);
         Pixel taps[4];
         fetch(job, columns, rows, taps);
-        prepare_taps<ListedOps>(pass, {job.values, job.curves}, taps);
+        prepare_taps<ListedOps>(pass, {job.values, job.readings}, taps);
         samples[i] = bilinear(taps, columns.fraction, rows.fraction, trace.share[i], trace.fill[i]);
     }
 }
@@ -135,6 +135,30 @@ inline void lens_strip(const Job& job, Span span, Block* blocks) {
         }
         FP_UNROLL
         for (int c = 0; c < 3; ++c) deal_channel(*blocks, c);
+    }
+}
+
+template <class Reader>
+void fetch_runs(const Job& job, const I (&x)[4], const I (&y)[4], Block& pixels) {
+    FP_UNROLL
+    for (int i = 0; i < 4; ++i)
+        pixels[i] = Reader::template fetch<InsideAccess>(*job.pass, job.frame.source, x[i], y[i]);
+}
+
+inline void placed_strip(const Job& job, Span span, Block* blocks) {
+    void (*fetch)(const Job&, const I(&)[4], const I(&)[4], Block&) = nullptr;
+    visit_fetcher(*job.pass, [&]<class Reader>(Reader /*tag*/) { fetch = fetch_runs<Reader>; });
+    for (int left = span.left; left < span.right; left += block_pixels, ++blocks) {
+        I x[4];
+        I y[4];
+        FP_UNROLL
+        for (int i = 0; i < 4; ++i) {
+            x[i] = min(InsideAccess{left}.x() + splat(i), splat(job.frame.target.width - 1));
+            y[i] = splat(span.y);
+        }
+        through_placements(*job.pass, job.values, x, y);
+        fetch(job, x, y, *blocks);
+        prepare_taps<ListedOps>(*job.pass, {job.values, job.readings}, *blocks);
     }
 }
 

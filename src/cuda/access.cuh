@@ -92,11 +92,21 @@ __device__ __noinline__ inline void copy_out(std::uint8_t* from, std::uint8_t* t
     if (const int tail = head + 4 * words + lane; tail < count) to[tail] = from[tail];
 }
 
+/// Zeros stand in for those past `available`.
+__device__ __noinline__ inline int2 eight_bytes(const std::uint8_t* from, int available) {
+    unsigned long long bytes = 0;
+    FP_UNROLL
+    for (int i = 0; i < 8; ++i)
+        bytes |= static_cast<unsigned long long>(i < available ? from[i] : 0) << (8 * i);
+    return {static_cast<int>(bytes), static_cast<int>(bytes >> 32)};
+}
+
 /// With `Tidy`, rows are aligned to 16 bytes and hold whole runs; see `Shape`.
 template <int Run, bool Tidy>
 struct Access {
     static constexpr int run = Run;
     static constexpr bool whole = Tidy;
+    static constexpr bool is_interior = false;
 
     int first_run;        // the warp's
     std::uint8_t* stage;  // the warp's shared memory: its runs of the widest pixels, and a word
@@ -105,6 +115,10 @@ struct Access {
     [[nodiscard]] FP_FN int left() const { return first_run * Run; }
     [[nodiscard]] FP_FN I x() const { return (first_run + lane()) * Run; }
 
+    [[nodiscard]] FP_FN Access<Run, false> beside(int runs) const {
+        return {first_run + runs, stage};
+    }
+
     template <int Bytes>
     FP_FN void load(Row row, I* words) const {
         const int offset = (first_run + lane()) * Bytes;
@@ -112,8 +126,14 @@ struct Access {
             return load_units<Bytes>(
                 in_global(row.data) + static_cast<unsigned>(min(offset, row.bytes - Bytes)), words);
         }
+        load_anywhere<Bytes>(row, offset, words);
+    }
+
+    /// Bytes outside the row are zeros.
+    template <int Bytes>
+    FP_FN static void load_anywhere(Row row, int offset, I* words) {
         std::uint8_t* from = in_global(row.data) + offset;
-        const int available = row.bytes - offset;
+        const int available = offset < 0 ? 0 : row.bytes - offset;
         if (available >= Bytes && is_aligned(from, unit_bytes<Bytes>)) {
             return load_units<Bytes>(from, words);
         }
@@ -125,6 +145,58 @@ struct Access {
             const I byte = i < available ? from[i] : 0;
             words[i / 4] = i % 4 == 0 ? byte : words[i / 4] + (byte << (i % 4 * 8));
         }
+    }
+
+    /// The run's groups of four samples, each of `bytes` bytes, and `Margin` more either side.
+    template <int Margin>
+    FP_FN void load_groups(Row row, int bytes, I (&groups)[Run / 4 + 2 * Margin][2]) const {
+        constexpr int count = Run / 4 + 2 * Margin;
+        if constexpr (Tidy && Run == 8) {
+            // Only 12-bit samples come this way. Two of them lie in the word either side of the
+            // run.
+            static_assert(Margin == 1);
+            const int offset = min((first_run + lane()) * 12, row.bytes - 12);
+            std::uint8_t* run_bytes = in_global(row.data) + static_cast<unsigned>(offset);
+            I words[3];
+            load_units<12>(run_bytes, words);
+            const I before = offset == 0 ? 0 : at<I>(run_bytes, -1);
+            const I after = offset + 12 == row.bytes ? 0 : at<I>(run_bytes, 3);
+            const I all[count][2] = {
+                {before << 16, before >> 16},
+                {words[0], words[1]},
+                {static_cast<I>(__funnelshift_r(words[1], words[2], 16)), words[2] >> 16},
+                {after, 0}};
+            FP_UNROLL
+            for (int i = 0; i < 2 * count; ++i) groups[i / 2][i % 2] = all[i / 2][i % 2];
+        } else {
+            const int first = (x() / 4 - Margin) * bytes;
+            const bool is_inside = first >= 3 && first + (count - 1) * bytes + 12 <= row.bytes;
+            FP_UNROLL
+            for (int g = 0; g < count; ++g) {
+                const int offset = first + g * bytes;
+                is_inside ? load_shifted<8>(in_global(row.data) + offset, groups[g])
+                          : load_at_edge(row, offset, groups[g]);
+            }
+        }
+    }
+
+    FP_FN static void load_at_edge(Row row, int offset, I (&words)[2]) {
+        const int2 pair = eight_bytes(row.data + offset, offset < 0 ? 0 : row.bytes - offset);
+        words[0] = pair.x;
+        words[1] = pair.y;
+    }
+
+    FP_FN void store_group(Row row, int bytes, const I (&words)[2]) const {
+        if (bytes == 8) return store<8>(row, words);
+        __syncwarp();
+        FP_UNROLL
+        for (int i = 0; i < 7; ++i) {
+            if (i < bytes)
+                stage[lane() * bytes + i] = static_cast<std::uint8_t>(words[i / 4] >> (i % 4 * 8));
+        }
+        __syncwarp();
+        copy_out(stage, row.data + first_run * bytes,
+                 min(row.bytes - first_run * bytes, warp_lanes * bytes));
     }
 
     FP_FN void load_mosaic(Row row, I* words) const {

@@ -8,13 +8,14 @@ namespace {
 template <int Phase>
 Kernel kernel_for(const Pass& pass, Shape shape) {
     constexpr bool tidy = Phase >= 0;
-    using Source = Direct<ReadBayer<Bilinear, Phase>, 8, tidy>;
+    using Source = Direct<ReadBayer<Bilinear, ByteSites, Phase>, 8, tidy>;
     using ToRgb8 = WriteSink<WriteRgb8>;
     return first_match<
         PassKernel<Source, FixedOps<>, ToRgb8>, PassKernel<Source, FixedOps<>, MeterSink<true>>,
         PassKernel<Source, TabledTone, ToRgb8>,
         PassKernel<Source, TabledTone, WriteSink<WriteRgbx8>>,
-        PassKernel<Direct<ReadBayer<Malvar, Phase>, 8, tidy, 6>, FixedOps<>, ToRgb8>>(pass, shape);
+        PassKernel<Direct<ReadBayer<Malvar, ByteSites, Phase>, 8, tidy, 6>, FixedOps<>, ToRgb8>>(
+        pass, shape);
 }
 
 }  // namespace

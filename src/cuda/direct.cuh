@@ -16,13 +16,47 @@ struct Direct {
     FP_FN static int ops_before(const Pass& /*pass*/) { return 0; }
 
     FP_FN void load(const Access& access, const Pass& pass, const ItemContext& item, int y) {
-        rows.load(access, pass, item.frame.source, y);
+        rows.load(access, pass, Input{item.frame.source, item}, y);
     }
 
     FP_FN void unpack(const Access& /*access*/, const Pass& pass, int r, Pixel* pixels) const {
         rows.unpack(pass, r, pixels);
     }
 };
+
+/// The same through whichever reader the pass names: of those with a stencil, or of those without.
+template <bool Tidy, bool Stencils = false>
+struct AnyDirect {
+    using Access = cuda::Access<4, Tidy>;
+    static constexpr int stage_bytes = warp_lanes * 4 * 16;
+    static constexpr int blocks_per_multiprocessor = Stencils ? 4 : 6;
+    Pixel tile[2][4];
+
+    static bool matches(const Pass& /*pass*/, Shape /*shape*/) { return true; }
+    FP_FN static int ops_before(const Pass& /*pass*/) { return 0; }
+
+    FP_FN void load(const Access& access, const Pass& pass, const ItemContext& item, int y) {
+        const auto load_with = [&]<class Reader>(Reader /*tag*/) {
+            typename Reader::template Rows<Access, 2> rows;
+            rows.load(access, pass, Input{item.frame.source, item}, y);
+            rows.unpack(pass, 0, tile[0]);
+            rows.unpack(pass, 1, tile[1]);
+        };
+        if constexpr (Stencils) {
+            visit_stencil(pass, load_with);
+        } else {
+            visit_fetcher(pass, load_with);
+        }
+    }
+
+    FP_FN void unpack(const Access& /*access*/, const Pass& /*pass*/, int r, Pixel* pixels) const {
+        FP_UNROLL
+        for (int i = 0; i < 4; ++i) pixels[i] = tile[r][i];
+    }
+};
+
+/// Any pass that `has_stencil`.
+Kernel stencil_kernel(const Pass& pass, Shape shape);
 
 /// The kernel that is fixed for this demosaicing pass, if there is one.
 Kernel bayer_kernel(const Pass& pass, Shape shape);

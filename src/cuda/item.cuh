@@ -15,10 +15,10 @@ FP_FN ItemContext item_of(const Launch<Capacity>& launch) {
     const LaunchHeader& header = launch.header;
     const std::byte* table = header.table ? header.table : launch.bytes;
     const Frame frame = value_at<Frame>(table, header.frames + blockIdx.z * sizeof(Frame));
-    return {
-        {table + header.values + frame.values, header.curves + blockIdx.z * header.meters_per_item},
-        frame,
-        &value_at<Box>(table, header.boxes) + frame.first_box};
+    return {{table + header.values + frame.values,
+             header.readings + blockIdx.z * header.meters_per_item},
+            frame,
+            &value_at<Box>(table, header.boxes) + frame.first_box};
 }
 
 // From Hopper on, kernels are launched to overlap the end of the one before them on the stream.

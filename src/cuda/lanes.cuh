@@ -30,7 +30,7 @@ FP_FN std::uint8_t* row_address(std::uint8_t* top, int y, int stride) {
 // clang-format off: each file needs those before it
 #include "pixel/scalar_lanes.inl"
 #include "pixel/pixel.inl"
-#include "pixel/tone_curve.inl"
+#include "pixel/reading.inl"
 // clang-format on
 
 inline constexpr unsigned all_lanes = 0xFFFFFFFF;

@@ -14,9 +14,12 @@ inline constexpr int warp_lanes = 32;
 /// The running statistics of one item's meter. The last block to finish zeroes it again.
 struct MeterState {
     // Atomics on one cache line take turns, at about a nanosecond each.
-    alignas(256) unsigned long long log_sum;
+    struct alignas(256) Line {
+        unsigned long long value;
+    };
+    Line sums[3];
+    Line counts[3];  // the first has the finished blocks above its 32 bits
     alignas(256) int brightest;
-    alignas(256) unsigned long long blocks_and_count;  // finished blocks, above 32 bits of pixels
 };
 
 /// The gain for each V that bilinear demosaicing of 8 bits can give: the quarters from 0 to 255.
@@ -35,7 +38,7 @@ struct alignas(16) LaunchHeader {
     std::uint32_t boxes;
     int meters_per_item;
     MeterState* meters;
-    ToneCurve* curves;
+    Reading* readings;
     GainTable* gain_tables;  // one for each item, where its first meter reads a mosaic
     int top;                 // the target rows to run; even
     int bottom;
@@ -79,6 +82,7 @@ struct Shape {
 Kernel direct_kernel(const Pass& pass, Shape shape);
 Kernel lookup_kernel(const Pass& pass, Shape shape);
 Kernel separable_kernel(const Pass& pass, Shape shape);
+Kernel placed_kernel(const Pass& pass, Shape shape);
 Kernel warp_kernel(const Pass& pass, Shape shape);
 
 /// Some rows of one plane, on their way from pinned host memory to the device.

@@ -17,6 +17,7 @@ Kernel choose_kernel(const Pass& pass, Shape shape) {
         case Sampler::lookup: return lookup_kernel(pass, shape);
         case Sampler::separable: return separable_kernel(pass, shape);
         case Sampler::warp: return warp_kernel(pass, shape);
+        case Sampler::placed: return placed_kernel(pass, shape);
         case Sampler::direct: break;
     }
     return direct_kernel(pass, shape);
@@ -164,7 +165,7 @@ void Launcher::launch(const Call& call, std::size_t pass, const CallMemory& memo
         .boxes = static_cast<std::uint32_t>(values + call.values().size()),
         .meters_per_item = call.plan().meters,
         .meters = memory.meters,
-        .curves = memory.curves,
+        .readings = memory.readings,
         .gain_tables = memory.gain_tables,
         .top = band_edge(largest.height, options.part, options.parts),
         .bottom = band_edge(largest.height, options.part + 1, options.parts)};

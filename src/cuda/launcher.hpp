@@ -13,7 +13,7 @@ namespace framepass::cuda {
 struct CallMemory {
     const std::byte* table = nullptr;  // null if the call fits in kernel parameters
     MeterState* meters = nullptr;
-    ToneCurve* curves = nullptr;
+    Reading* readings = nullptr;
     GainTable* gain_tables = nullptr;
 };
 

@@ -41,8 +41,8 @@ FP_FN void run_tile(const LaunchHeader& header, const ItemContext& item,
         Ops::set_up(header);
         if (!is_real) return;
     }
-    if constexpr (may_paint<Ops>) {
-        // Looking up an op or a box costs the same for one row as for two.
+    if constexpr (may_paint<Ops> || std::is_same_v<Sink, WriteSink<WritePlanarYuv<1>>>) {
+        // Looking up an op or a box costs the same for one row as for two, and chroma needs both.
         Pixel pixels[2 * run];
         source.unpack(access, pass, 0, pixels);
         source.unpack(access, pass, 1, pixels + run);

@@ -5,7 +5,7 @@ namespace framepass::cuda {
 bool Workspace::holds(const Needs& needs) const {
     return scratch_.holds(needs.scratch) && table_.holds(needs.table) &&
            uploads_.holds(needs.uploads) && meters_.holds(needs.meters * sizeof(MeterState)) &&
-           curves_.holds(needs.meters * sizeof(ToneCurve)) &&
+           readings_.holds(needs.meters * sizeof(Reading)) &&
            gain_tables_.holds(needs.meters * sizeof(GainTable));
 }
 
@@ -15,7 +15,7 @@ void Workspace::reserve(const Needs& needs, cudaStream_t stream) {
     scratch_.reserve(needs.scratch);
     table_.reserve(needs.table);
     uploads_.reserve(needs.uploads);
-    curves_.reserve(needs.meters * sizeof(ToneCurve));
+    readings_.reserve(needs.meters * sizeof(Reading));
     gain_tables_.reserve(needs.meters * sizeof(GainTable));
     if (meters_.holds(needs.meters * sizeof(MeterState))) return;
     meters_.reserve(needs.meters * sizeof(MeterState));
@@ -25,7 +25,7 @@ void Workspace::reserve(const Needs& needs, cudaStream_t stream) {
 CallMemory Workspace::memory(bool with_table) const {
     return {with_table ? reinterpret_cast<const std::byte*>(table_.data()) : nullptr,
             reinterpret_cast<MeterState*>(meters_.data()),
-            reinterpret_cast<ToneCurve*>(curves_.data()),
+            reinterpret_cast<Reading*>(readings_.data()),
             reinterpret_cast<GainTable*>(gain_tables_.data())};
 }
 

@@ -48,7 +48,7 @@ private:
     Block scratch_{Block::Kind::device};
     Block table_{Block::Kind::device};
     Block meters_{Block::Kind::device};
-    Block curves_{Block::Kind::device};
+    Block readings_{Block::Kind::device};
     Block gain_tables_{Block::Kind::device};
     Block uploads_{Block::Kind::device};
     std::deque<Block> captured_tables_;

@@ -83,17 +83,17 @@ void add_yuv(AliasList& list) {
         list.add(concat("i", sampling, "(range=full)"), {concat("yuvj", sampling, "p")});
     }
 
-    // GenICam's YCbCr names that number a standard give the matrix. Its others are full range.
+    // GenICam's YCbCr names fix the matrix and range. Without a number they are JPEG's.
     for (const char* standard : {"601", "709", "2020"}) {
         const std::string name = concat("YCbCr", standard, "_422_8");
         list.add(concat("yuyv(matrix=bt", standard, ")"), {name});
         list.add(concat("uyvy(matrix=bt", standard, ")"), {concat(name, "_CbYCrY")});
     }
-    list.add("yuyv(range=full)", {"YCbCr422_8"});
-    list.add("uyvy(range=full)", {"YCbCr422_8_CbYCrY"});
-    list.add("nv12(range=full)", {"YCbCr420_8_YY_CbCr_Semiplanar"});
-    list.add("nv21(range=full)", {"YCbCr420_8_YY_CrCb_Semiplanar"});
-    list.add("nv16(range=full)", {"YCbCr422_8_YY_CbCr_Semiplanar"});
+    list.add("yuyv(matrix=bt601, range=full)", {"YCbCr422_8"});
+    list.add("uyvy(matrix=bt601, range=full)", {"YCbCr422_8_CbYCrY"});
+    list.add("nv12(matrix=bt601, range=full)", {"YCbCr420_8_YY_CbCr_Semiplanar"});
+    list.add("nv21(matrix=bt601, range=full)", {"YCbCr420_8_YY_CrCb_Semiplanar"});
+    list.add("nv16(matrix=bt601, range=full)", {"YCbCr422_8_YY_CbCr_Semiplanar"});
 }
 
 // `genicam` is the name up to the depth, such as "BayerRG".

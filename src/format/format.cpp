@@ -1,71 +1,24 @@
 #include "framepass/format.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "format/levels.hpp"
-#include "format/table.hpp"
+#include "format/aliases.hpp"
+#include "format/options.hpp"
 #include "framepass/catalog.hpp"
-#include "text/declaration.hpp"
 
 namespace framepass {
-
-// NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup
-std::vector<std::string> names_of(YuvMatrix /*tag*/) { return {"bt601", "bt709", "bt2020"}; }
-std::vector<std::string> names_of(YuvRange /*tag*/) { return {"limited", "full"}; }
-// NOLINTEND(misc-use-internal-linkage)
-
 namespace {
 
-Declaration declare(const FormatRow& row, FormatOptions& options) {
-    Declaration result{row.name, row.summary};
-    if (row.kind == FormatKind::rgb || row.kind == FormatKind::gray) {
-        result.parameters = {
-            parameter("black", options.black, "The code of black; 0 unless given."),
-            parameter("white", options.white, "The code of white; full scale, or 1 for floats.")};
-    } else if (row.kind == FormatKind::yuv) {
-        result.parameters = {
-            parameter("matrix", options.matrix, "bt601 for webcams, bt709 for HD video."),
-            parameter("range", options.range, "limited (luma 16 to 235) unless given.")};
-    } else if (row.kind == FormatKind::tensor) {
-        result.parameters = {
-            parameter("channels", options.channels, "1 or 3; else as many as the stages leave.")};
-    }
-    return result;
-}
-
-const FormatRow& row_named(std::string_view name) {
+const FormatRow* find_row(std::string_view name) {
     const auto table = format_table();
     const auto found = std::ranges::find(table, lower_case(name), &FormatRow::name);
-    if (found != table.end()) return *found;
-    std::vector<std::string> names;
-    for (const FormatRow& row : table) names.emplace_back(row.name);
-    refuse_unknown("format", name, names);
+    return found == table.end() ? nullptr : &*found;
 }
 
-void check_options(const Format& format) {
-    const FormatOptions& options = format.options();
-    const FormatKind kind = format.kind();
-    const std::string_view name = format.name();
-    if ((options.black || options.white) && kind != FormatKind::rgb && kind != FormatKind::gray) {
-        refuse(name, " has no black or white level");
-    }
-    if ((options.matrix || options.range) && kind != FormatKind::yuv) {
-        refuse(name, " has no YUV matrix or range");
-    }
-    if (options.channels && kind != FormatKind::tensor) refuse(name, " has no channels parameter");
-    if (const int channels = options.channels.value_or(3); channels != 1 && channels != 3) {
-        refuse(name, ": channels must be 1 or 3, not ", channels);
-    }
-    const Levels levels = levels_of(format);
-    const double span = levels.white - levels.black;
-    if (std::isnan(span) || span < 1e-18 || std::abs(levels.black) + span > 1e18) {
-        refuse(name, ": white (", levels.white, ") must be above black (", levels.black,
-               "), and both finite");
-    }
-    if (is_integer(format.sample_type()) && (levels.black < 0 || levels.white > levels.opaque)) {
-        refuse(name, ": black and white must lie between 0 and ", levels.opaque);
-    }
+[[noreturn]] void refuse_format(std::string_view name) {
+    std::vector<std::string> names;
+    for (const FormatRow& row : format_table()) names.push_back(row.name);
+    refuse_unknown("format", name, names);
 }
 
 }  // namespace
@@ -73,21 +26,19 @@ void check_options(const Format& format) {
 Format::Format(std::string_view text) {
     const std::vector<Invocation> parsed = parse_invocations(text);
     if (parsed.size() != 1) refuse("expected one format, such as rgb8 or nv12(bt709)");
-    row_ = &row_named(parsed[0].name);
+    row_ = find_row(parsed[0].name);
+    if (!row_) {
+        const Alias* alias = find_alias(parsed[0].name);
+        if (!alias) refuse_format(parsed[0].name);
+        *this = Format(alias->format);
+    }
     declare(*row_, options_).assign(parsed[0].arguments);
     check_options(*this);
 }
 
 Format Format::with(const FormatOptions& overrides) const {
     Format result = *this;
-    const auto replace = [&](auto member) {
-        if (overrides.*member) result.options_.*member = overrides.*member;
-    };
-    replace(&FormatOptions::black);
-    replace(&FormatOptions::white);
-    replace(&FormatOptions::matrix);
-    replace(&FormatOptions::range);
-    replace(&FormatOptions::channels);
+    result.options_ = merged(options_, overrides);
     check_options(result);
     return result;
 }
@@ -98,10 +49,25 @@ std::string Format::to_string() const {
     return declare(*row_, given).print(declare(*row_, defaults));
 }
 
+SampleType Format::sample_type() const {
+    const Layout& layout = row_->layout;
+    if (layout.packing == Packing::raw)
+        return layout.fields.run_bytes == 8 ? SampleType::u16 : SampleType::u8;
+    const SampleType stored = facts_of(layout.packing).sample;
+    if (!layout.is_other_type) return stored;
+    return stored == SampleType::u8 ? SampleType::i8 : SampleType::bf16;
+}
+
+int Format::bits() const {
+    if (row_->layout.packing == Packing::raw) return row_->layout.fields.bits;
+    return row_->layout.packing == Packing::yuv10_semiplanar ? 10
+                                                             : static_cast<int>(8 * sample_bytes());
+}
+
 std::string_view Format::name() const { return row_->name; }
 FormatKind Format::kind() const { return row_->kind; }
-SampleType Format::sample_type() const { return facts_of(row_->layout.packing).sample; }
 std::size_t Format::sample_bytes() const { return bytes_of(sample_type()); }
+bool Format::is_packed() const { return row_->layout.fields.run_bytes % 4 != 0; }
 int Format::channels() const { return facts_of(layout_of(*this).packing).channels; }
 bool Format::is_planar() const { return facts_of(row_->layout.packing).planes == 3; }
 int Format::plane_count() const { return facts_of(layout_of(*this).packing).planes; }
@@ -110,8 +76,16 @@ std::vector<FormatInfo> format_catalog() {
     std::vector<FormatInfo> result;
     for (const FormatRow& row : format_table()) {
         FormatOptions defaults;
-        result.push_back({std::string(row.name), std::string(row.summary),
-                          row.kind != FormatKind::tensor, declare(row, defaults).help()});
+        result.push_back({row.name,
+                          row.summary,
+                          {},
+                          row.kind != FormatKind::tensor,
+                          declare(row, defaults).help()});
+    }
+    for (const Alias& alias : format_aliases()) {
+        const auto found = std::ranges::find(result, alias.format.substr(0, alias.format.find('(')),
+                                             &FormatInfo::name);
+        if (found != result.end()) found->aliases.push_back(alias.name);
     }
     return result;
 }

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "format/bit_fields.hpp"
+
 namespace framepass {
 
 /// How samples lie in memory. Each has one reader and one writer in src/pixel.
@@ -25,7 +27,10 @@ enum class Packing : std::uint8_t {
     yuv_packed,
     yuv_semiplanar,
     yuv_planar,
-    // One 8-bit colour a site.
+    yuv10_semiplanar,
+    // One colour a site, in any depth and packing. The planner calls plain bytes of a mosaic
+    // bayer8.
+    raw,
     bayer8,
 };
 
@@ -36,6 +41,9 @@ struct Layout {
     std::uint8_t luma_byte = 0;       // yuv_packed: where the first luma lies in a 4-byte pair
     std::uint8_t red_x = 0;           // Bayer: where the first channel lies in the 2x2 cell
     std::uint8_t red_y = 0;
+    bool is_mosaic = false;
+    bool is_other_type = false;  // i8 in place of u8, or bf16 in place of f16
+    BitFields fields{};          // raw
 
     friend bool operator==(const Layout&, const Layout&) = default;
 };

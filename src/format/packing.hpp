@@ -34,6 +34,8 @@ inline constexpr auto packings = std::to_array<PackingFacts>({
     {"packed yuv", SampleType::u8, 3, 1},
     {"semiplanar yuv", SampleType::u8, 3, 2},
     {"planar yuv", SampleType::u8, 3, 3},
+    {"10-bit semiplanar yuv", SampleType::u16, 3, 2},
+    {"raw", SampleType::u8, 1, 1},
     {"bayer8", SampleType::u8, 1, 1},
 });
 static_assert(packings.size() == static_cast<std::size_t>(Packing::bayer8) + 1);
@@ -43,7 +45,7 @@ constexpr const PackingFacts& facts_of(Packing packing) {
 }
 
 constexpr std::size_t bytes_of(SampleType sample) {
-    if (sample == SampleType::u8) return 1;
+    if (sample == SampleType::u8 || sample == SampleType::i8) return 1;
     return sample == SampleType::f32 ? 4 : 2;
 }
 
@@ -51,6 +53,9 @@ constexpr PlaneShape plane_shape(const Layout& layout, Size size, int plane) {
     const auto width = static_cast<std::size_t>(size.width);
     const std::size_t pairs = (width + 1) / 2;
     const int chroma_rows = (size.height + layout.chroma_shift_y) >> layout.chroma_shift_y;
+    if (layout.packing == Packing::raw)
+        return {static_cast<std::size_t>(packed_row_bytes(layout.fields, size.width)), size.height};
+    if (plane > 0 && layout.packing == Packing::yuv10_semiplanar) return {pairs * 4, chroma_rows};
     if (layout.packing == Packing::yuv_packed) return {pairs * 4, size.height};
     if (plane > 0 && layout.packing == Packing::yuv_semiplanar) return {pairs * 2, chroma_rows};
     if (plane > 0 && layout.packing == Packing::yuv_planar) return {pairs, chroma_rows};

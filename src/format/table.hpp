@@ -1,7 +1,7 @@
 #pragma once
 
 #include <span>
-#include <string_view>
+#include <string>
 
 #include "format/packing.hpp"
 #include "framepass/format.hpp"
@@ -9,11 +9,11 @@
 namespace framepass {
 
 struct FormatRow {
-    std::string_view name;
+    std::string name;
     FormatKind kind;
     Layout layout;
     bool reversed;  // blue comes before red, or V before U
-    std::string_view summary;
+    std::string summary;
 };
 
 std::span<const FormatRow> format_table();

@@ -1,4 +1,4 @@
-// Bayer to RGB. On codes of up to 16 bits every sum here is exact, whatever its order.
+// Bayer to RGB.
 
 /// A site's sample, and sums of its neighbours'.
 struct Neighbours {
@@ -47,45 +47,36 @@ struct Malvar {
     }
 };
 
-/// Reflects without repeating the edge, which keeps a site's colour. Right to two past either end.
-FP_FN int mirrored_at_end(int index, int size) {
-    return std::abs(std::min(index, 2 * size - 2 - index));
-}
-FP_FN int mirrored(int index, int size) { return mirrored_at_end(std::abs(index), size); }
+/// For a meter of each colour's own sites. The other two channels count as clipped.
+struct Sort {
+    static constexpr int reach = 1;
+
+    FP_FN static F green(const Neighbours& /*n*/) { return splat(1.0F); }
+    FP_FN static F opposite(const Neighbours& /*n*/) { return splat(1.0F); }
+    FP_FN static F from_row(const Neighbours& /*n*/) { return splat(1.0F); }
+    FP_FN static F from_column(const Neighbours& /*n*/) { return splat(1.0F); }
+};
 
 /// `Phase` is red_x + 2 red_y where that is known when compiling.
-template <class Method, int Phase = -1>
+template <class Method, class Sites = ByteSites, int Phase = -1>
 struct ReadBayer {
-    using General = ReadBayer<Method>;
+    using General = ReadBayer<Method, typename Sites::General>;
     static bool suits(const Layout& layout) {
-        return Phase < 0 || Phase == layout.red_x + 2 * layout.red_y;
+        return Sites::suits(layout) && (Phase < 0 || Phase == layout.red_x + 2 * layout.red_y);
     }
     static constexpr int channels = 3;
     static constexpr int reach = Method::reach;
 
     template <class Access, int Count>
-    struct Rows {
-        F sites[Count + 2 * reach][Access::run + 2 * reach];
-        int first_row;
+    struct Rows : SiteWindow<Sites, reach, Access, Count> {
+        using Window = SiteWindow<Sites, reach, Access, Count>;
+        using Window::sites;
+        int phase;  // as seen from the first row
 
-        FP_FN void load(const Access& access, const Pass& /*pass*/, const Surface& source, int y) {
-            first_row = y;
-            Words<Access::run + 8> words[Count + 2 * reach];
-            FP_UNROLL
-            for (int r = 0; r < Count + 2 * reach; ++r) {
-                // Row y is in the frame, so only some of the others can be outside each end.
-                const int wanted = y + r - reach;
-                int row = r < reach ? std::abs(wanted) : wanted;
-                if (r > reach || r == reach - 2) row = mirrored_at_end(row, source.height);
-                access.load_mosaic(row_of(source, 0, row, source.width), words[r]);
-            }
-            FP_UNROLL
-            for (int r = 0; r < Count + 2 * reach; ++r) {
-                FP_UNROLL
-                for (int i = 0; i < Access::run + 2 * reach; ++i) {
-                    sites[r][i] = decode<SampleType::u8>(words[r], 4 - reach + i);
-                }
-            }
+        FP_FN void load(const Access& access, const Pass& pass, const Input& source, int y) {
+            Window::load(access, pass, source, y);
+            phase =
+                (Phase < 0 ? Sites::phase(pass, source) : Phase) ^ (Count == 2 ? 0 : (y & 1) * 2);
         }
 
         [[nodiscard]] FP_FN F column_sum(int r, int i, int distance) const {
@@ -115,20 +106,12 @@ struct ReadBayer {
             }
         }
 
-        FP_FN void unpack(const Pass& pass, int r, Pixel* pixels) const {
-            const int y = Count == 2 ? r : first_row;
-            const int red_x = Phase < 0 ? pass.source.red_x : Phase % 2;
-            const int red_y = Phase < 0 ? pass.source.red_y : Phase / 2;
-            if (((y ^ red_y) & 1) == 0) {
-                if (red_x == 0) {
-                    interpolate<0, 0>(r, pixels);
-                } else {
-                    interpolate<0, 1>(r, pixels);
-                }
-            } else if (red_x == 0) {
-                interpolate<2, 1>(r, pixels);
+        FP_FN void unpack(const Pass& /*pass*/, int r, Pixel* pixels) const {
+            const bool red_is_even = (phase & 1) == 0;
+            if ((phase >> 1) == r) {
+                red_is_even ? interpolate<0, 0>(r, pixels) : interpolate<0, 1>(r, pixels);
             } else {
-                interpolate<2, 0>(r, pixels);
+                red_is_even ? interpolate<2, 1>(r, pixels) : interpolate<2, 0>(r, pixels);
             }
         }
     };

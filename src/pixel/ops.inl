@@ -1,16 +1,21 @@
 // Point ops, and the two ways to run a list of them: as the pass lists them, or fixed when
-// compiled.
-
-/// What ops read of their item. A context that can paint adds `paint(op, pixels)`.
-struct OpContext {
-    const std::byte* values;
-    const ToneCurve* curves;
-};
+// compiled. A context that can paint adds `paint(op, pixels)`.
 
 template <OpKind Kind>
 FP_FN F map_sample(const Op& op, const OpContext& context, int c, F x) {
     if constexpr (Kind == OpKind::scale) return fma(x, splat(op.k[c]), splat(op.k[3 + c]));
     if constexpr (Kind == OpKind::clamp) return clamp(x, op.k[c], op.k[3 + c]);
+    if constexpr (Kind == OpKind::polyline)
+        return piecewise_linear(x, &value_at<float>(context.values, op.value), op.k[0]);
+    if constexpr (Kind == OpKind::gain) {
+        return min(x * splat((&value_at<float>(context.values, op.value))[op.picks[c]]),
+                   splat(op.k[0]));
+    }
+    if constexpr (Kind == OpKind::balance) {
+        return min(c == 1 ? x : x * splat(context.readings[op.meter].gains[c / 2]), splat(op.k[0]));
+    }
+    if constexpr (Kind == OpKind::srgb) return srgb(x);
+    if constexpr (Kind == OpKind::coarse_srgb) return coarse_srgb(x);
     if constexpr (Kind == OpKind::power)
         return power(x, value_at<float>(context.values, op.value), op.k[0], op.k[1]);
 }
@@ -40,7 +45,7 @@ template <int Count>
 FP_FN void apply_tone(const Op& op, bool color, const OpContext& context, Pixel (&pixels)[Count]) {
     const float max_gain = value_at<float>(context.values, op.value);
     if (!is_enabled(op, context)) return;
-    const ToneCurve curve = context.curves[op.meter];
+    const ToneCurve curve = context.readings[op.meter].curve;
     FP_UNROLL
     for (Pixel& pixel : pixels) {
         const F gain = tone_gain(brightness(pixel, color, max(pixel.c[0], splat(0.0F))), op.k[0],
@@ -92,6 +97,17 @@ struct ListedOps {
                 case OpKind::reverse: apply_op<OpKind::reverse>(op, true, context, pixels); break;
                 case OpKind::spread: apply_op<OpKind::spread>(op, true, context, pixels); break;
                 case OpKind::power: apply_op<OpKind::power>(op, op.color, context, pixels); break;
+                case OpKind::srgb: apply_op<OpKind::srgb>(op, op.color, context, pixels); break;
+                case OpKind::coarse_srgb:
+                    apply_op<OpKind::coarse_srgb>(op, op.color, context, pixels);
+                    break;
+                case OpKind::gain: apply_op<OpKind::gain>(op, op.color, context, pixels); break;
+                case OpKind::balance:
+                    apply_op<OpKind::balance>(op, op.color, context, pixels);
+                    break;
+                case OpKind::polyline:
+                    apply_op<OpKind::polyline>(op, op.color, context, pixels);
+                    break;
                 case OpKind::tone: apply_op<OpKind::tone>(op, op.color, context, pixels); break;
                 case OpKind::paint: apply_op<OpKind::paint>(op, true, context, pixels); break;
             }
@@ -122,3 +138,8 @@ struct FixedOpsOf {
 
 template <OpKind... Kinds>
 using FixedOps = FixedOpsOf<true, Kinds...>;
+
+/// What follows the demosaicing of a raw frame for display, before the ops for its output format.
+template <OpKind... Last>
+using DevelopTo =
+    FixedOps<OpKind::clamp, OpKind::matrix, OpKind::clamp, OpKind::coarse_srgb, Last...>;

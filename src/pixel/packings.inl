@@ -3,12 +3,13 @@
 using ReadRgb8 = ReadInterleaved<SampleType::u8, 3>;
 using ReadRgba8 = ReadInterleaved<SampleType::u8, 4>;
 using ReadRgba32f = ReadInterleaved<SampleType::f32, 4>;
-using ReadNv12 = ReadPlanarYuv<1, 1, true>;
+using ReadNv12 = ReadPlanarYuv<1, 1, SampleType::u8, true>;
+using ReadP010 = ReadPlanarYuv<1, 1, SampleType::u16>;
 using WriteRgb8 = WriteInterleaved<SampleType::u8, 3>;
 using WriteRgba8 = WriteInterleaved<SampleType::u8, 4>;
 using WriteRgbx8 = WriteInterleaved<SampleType::u8, 4, false>;
 
-/// The readers that can `fetch`. The planner never resamples straight from a mosaic.
+/// The readers that can `fetch`. The planner resamples from no other.
 template <class Visit>
 FP_DISPATCH constexpr void visit_fetcher(const Pass& pass, const Visit& visit) {
     switch (pass.source.packing) {
@@ -22,18 +23,45 @@ FP_DISPATCH constexpr void visit_fetcher(const Pass& pass, const Visit& visit) {
         case Packing::f32x4: return visit(ReadRgba32f{});
         case Packing::yuv_packed: return visit(ReadPackedYuv{});
         case Packing::yuv_semiplanar: return visit(ReadPlanarYuv<1, 1>{});
+        case Packing::yuv10_semiplanar: return visit(ReadP010{});
         case Packing::yuv_planar: return visit(ReadPlanarYuv<2, 1>{});
         default: return visit(ReadPlanarYuv<2, 0>{});  // u8_planes; tensors are never read
     }
 }
 
+/// Whether the pass's reader is one of `visit_stencil`'s rather than one of `visit_fetcher`'s.
+FP_DISPATCH constexpr bool has_stencil(const Pass& pass) {
+    return pass.stencil != Stencil::none || pass.source.packing == Packing::raw ||
+           (pass.source.is_mosaic && pass.sampler == Sampler::direct);
+}
+
+template <class Sites, class Visit>
+FP_DISPATCH constexpr void visit_sites(const Pass& pass, const Visit& visit) {
+    if (pass.stencil == Stencil::bilinear) return visit(ReadBayer<Bilinear, Sites>{});
+    if (pass.stencil == Stencil::malvar) return visit(ReadBayer<Malvar, Sites>{});
+    if constexpr (!std::is_same_v<Sites, ByteSites>) {
+        pass.stencil == Stencil::sort ? visit(ReadBayer<Sort, Sites>{}) : visit(ReadSites<Sites>{});
+    }
+}
+
+template <class Visit>
+FP_DISPATCH constexpr void visit_stencil(const Pass& pass, const Visit& visit) {
+    switch (pass.source.packing) {
+        case Packing::bayer8: return visit_sites<ByteSites>(pass, visit);
+        case Packing::raw: return visit_sites<RawSites<>>(pass, visit);
+        case Packing::yuv_packed: return visit(ReadLinearChroma<ReadPackedYuv>{});
+        case Packing::yuv_semiplanar: return visit(ReadLinearChroma<ReadPlanarYuv<1, 1>>{});
+        case Packing::yuv10_semiplanar: return visit(ReadLinearChroma<ReadP010>{});
+        case Packing::yuv_planar: return visit(ReadLinearChroma<ReadPlanarYuv<2, 1>>{});
+        default:
+            return pass.stencil == Stencil::repair ? visit(ReadRepaired{})
+                                                   : visit_sites<FloatSites>(pass, visit);
+    }
+}
+
 template <class Visit>
 FP_DISPATCH constexpr void visit_reader(const Pass& pass, const Visit& visit) {
-    switch (pass.stencil) {
-        case Stencil::bilinear: return visit(ReadBayer<Bilinear>{});
-        case Stencil::malvar: return visit(ReadBayer<Malvar>{});
-        case Stencil::none: return visit_fetcher(pass, visit);
-    }
+    has_stencil(pass) ? visit_stencil(pass, visit) : visit_fetcher(pass, visit);
 }
 
 template <class Visit>
@@ -55,6 +83,8 @@ FP_DISPATCH constexpr void visit_writer(const Pass& pass, const Visit& visit) {
         case Packing::yuv_packed: return visit(WritePackedYuv{});
         case Packing::yuv_semiplanar: return visit(WritePlanarYuv<1>{});
         case Packing::yuv_planar: return visit(WritePlanarYuv<2>{});
+        case Packing::yuv10_semiplanar: return visit(WritePlanarYuv<1, SampleType::u16>{});
+        case Packing::raw: return visit(WriteRaw{});
         case Packing::bayer8: return visit(WriteBayer{});
     }
 }

@@ -12,10 +12,12 @@
 //
 //   run                        pixels in a run
 //   whole                      no run crosses the end of the row
-//   x()                        the first pixel of each lane's run
-//   load<Bytes>, store<Bytes>  a run's bytes in one row of a plane, cut off at the row's end
-//   load_mosaic                the same and a word on either side, mirrored at the row's ends
-//   gather<Bytes>              bytes at each lane's own row and offset
+//   is_interior                nor do the runs either side of it
+//   beside(n)                  the access to the runs n further right; outside the row they are
+//   zeros load_groups, store_group   four raw samples at a time, as two words x() the first pixel
+//   of each lane's run load<Bytes>, store<Bytes>  a run's bytes in one row of a plane, cut off at
+//   the row's end load_mosaic                the same and a word on either side, mirrored at the
+//   row's ends gather<Bytes>              bytes at each lane's own row and offset
 //
 // Every back end must give the same bytes, so: write each fma out, use no maths library, and make
 // no lane's result depend on another's.
@@ -30,16 +32,29 @@ FP_FN const T& value_at(const std::byte* values, std::uint32_t offset) {
     return *reinterpret_cast<const T*>(values + offset);
 }
 
+/// What pixel code reads of its item, besides the frames.
+struct OpContext {
+    const std::byte* values;
+    const Reading* readings;
+};
+
+struct Input : Surface, OpContext {};
+
 // clang-format off: each file needs those before it
 #include "pixel/math.inl"
 #include "pixel/samples.inl"
 #include "pixel/read.inl"
+#include "pixel/chroma.inl"
+#include "pixel/sites.inl"
 #include "pixel/demosaic.inl"
 #include "pixel/write.inl"
 #include "pixel/packings.inl"
+#include "pixel/curves.inl"
+#include "pixel/tally.inl"
 #include "pixel/tone.inl"
 #include "pixel/paint.inl"
 #include "pixel/ops.inl"
 #include "pixel/lens.inl"
 #include "pixel/warp.inl"
+#include "pixel/placement.inl"
 // clang-format on

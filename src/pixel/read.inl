@@ -97,34 +97,43 @@ struct ReadPackedYuv {
 
 /// A luma plane, and chroma in one interleaved plane or two, `ShiftX` halvings narrower.
 /// `SharedRows` promises 4:2:0, so that a pair of rows works its chroma out once.
-template <int ChromaPlanes, int ShiftX, bool SharedRows = false>
+template <int ChromaPlanes, int ShiftX, SampleType Type = SampleType::u8, bool SharedRows = false>
 struct ReadPlanarYuv {
-    using General = ReadPlanarYuv<ChromaPlanes, ShiftX>;
+    using General = ReadPlanarYuv<ChromaPlanes, ShiftX, Type>;
     static bool suits(const Layout& layout) { return !SharedRows || layout.chroma_shift_y == 1; }
     static constexpr int channels = 3;
-    static constexpr int site_bytes = 2 / ChromaPlanes;
+    static constexpr int luma_bytes = sample_bytes<Type>;
+    static constexpr int site_samples = 2 / ChromaPlanes;
+    static constexpr int site_bytes = site_samples * luma_bytes;
+
+    /// Words hold 10 bits at their top.
+    FP_FN static F code(const I* words, int index) {
+        if (Type == SampleType::u8) return decode<SampleType::u8>(words, index);
+        return to_float(shift_right(words[index / 2], 16 * (index % 2)) & splat(0xFFC0));
+    }
 
     FP_FN static int chroma_row_bytes(const Surface& source) {
         return ((source.width + ShiftX) >> ShiftX) * site_bytes;
     }
 
     FP_FN static Pixel pixel_at(F luma, const I* first, const I* last, int site) {
-        return yuv_pixel(luma, decode<SampleType::u8>(first, site * site_bytes),
-                         decode<SampleType::u8>(last, site * site_bytes + site_bytes - 1));
+        return yuv_pixel(luma, code(first, site * site_samples),
+                         code(last, site * site_samples + site_samples - 1));
     }
 
     template <class Access, int Count>
     struct Rows {
         static constexpr int chroma_bytes = (Access::run >> ShiftX) * site_bytes;
         static constexpr int chroma_rows = SharedRows ? 1 : Count;
-        Words<Access::run> luma[Count];
+        Words<Access::run * luma_bytes> luma[Count];
         Words<chroma_bytes> chroma[chroma_rows][ChromaPlanes];
 
         FP_FN void load(const Access& access, const Pass& pass, const Surface& source, int y) {
             FP_UNROLL
             for (int r = 0; r < Count; ++r) {
                 const int row = held_row(source, y + r);
-                access.template load<Access::run>(row_of(source, 0, row, source.width), luma[r]);
+                access.template load<Access::run * luma_bytes>(
+                    row_of(source, 0, row, source.width * luma_bytes), luma[r]);
                 if (r >= chroma_rows) continue;
                 FP_UNROLL
                 for (int p = 0; p < ChromaPlanes; ++p) {
@@ -140,8 +149,8 @@ struct ReadPlanarYuv {
             const auto& planes = chroma[r % chroma_rows];
             FP_UNROLL
             for (int i = 0; i < Access::run; ++i) {
-                pixels[i] = pixel_at(decode<SampleType::u8>(luma[r], i), planes[0],
-                                     planes[ChromaPlanes - 1], i >> ShiftX);
+                pixels[i] =
+                    pixel_at(code(luma[r], i), planes[0], planes[ChromaPlanes - 1], i >> ShiftX);
             }
         }
     };
@@ -150,13 +159,13 @@ struct ReadPlanarYuv {
     FP_FN static Pixel fetch(const Pass& pass, const Surface& source, I x, I y) {
         Words<1> luma;
         Words<site_bytes> chroma[ChromaPlanes];
-        Access::template gather<1>(source, 0, source.width, y, x, luma);
+        Access::template gather<luma_bytes>(source, 0, source.width * luma_bytes, y, x, luma);
         FP_UNROLL
         for (int p = 0; p < ChromaPlanes; ++p) {
             Access::template gather<site_bytes>(source, 1 + p, chroma_row_bytes(source),
                                                 shift_right(y, pass.source.chroma_shift_y),
                                                 shift_right(x, ShiftX), chroma[p]);
         }
-        return pixel_at(decode<SampleType::u8>(luma, 0), chroma[0], chroma[ChromaPlanes - 1], 0);
+        return pixel_at(code(luma, 0), chroma[0], chroma[ChromaPlanes - 1], 0);
     }
 };

@@ -20,6 +20,16 @@ FP_FN F decode(const I* words, int index) {
 
 FP_FN I u16_code(F sample) { return round_to_int(clamp(sample, 0.0F, 65535.0F)); }
 
+/// Rounds to nearest even in the top half of the word.
+FP_FN I brain_float_bits(F x) {
+    return bits_of(x) + splat(0x7FFF) + (shift_right(bits_of(x), 16) & splat(1));
+}
+
+FP_FN I pack_brain_floats(F low, F high) {
+    return (shift_right(brain_float_bits(low), 16) & splat(0xFFFF)) |
+           (brain_float_bits(high) & splat(-0x10000));
+}
+
 /// `Count` is even. Integers round to nearest and saturate.
 template <SampleType Type, int Count>
 FP_FN void encode(const F (&samples)[Count], I* words) {

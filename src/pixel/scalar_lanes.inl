@@ -20,6 +20,7 @@ FP_FN bool all(M mask) { return mask; }
 FP_FN M is_nan(F x) { return std::isnan(x); }
 FP_FN I bits_of(F x) { return std::bit_cast<I>(x); }
 FP_FN F from_bits(I bits) { return std::bit_cast<F>(bits); }
+FP_FN F look_up(const float* table, I index) { return table[index]; }
 FP_FN F to_float(I whole) { return static_cast<F>(whole); }
 FP_FN I shift_left(I x, int count) { return x << count; }
 /// Copies the sign bit.

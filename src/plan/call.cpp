@@ -39,8 +39,8 @@ bool is_in_place(const Plan& plan, const Surface& input, const Surface& output) 
     const Layout& out = layout_of(plan.output);
     return std::ranges::equal(input.data, output.data) &&
            std::ranges::equal(input.stride, output.stride) && in.packing == out.packing &&
-           in.chroma_shift_y == out.chroma_shift_y && plan.program.geometry.empty() &&
-           !plan.program.demosaic;
+           in.chroma_shift_y == out.chroma_shift_y && in.fields.run_bytes == out.fields.run_bytes &&
+           plan.is_pointwise;
 }
 
 bool is_scratch(Buffer buffer) {
@@ -179,16 +179,22 @@ void Call::bind_values(const Settings& settings, Size input_size, std::size_t in
     std::ranges::copy(std::as_bytes(std::span(settings.numbers)), values.begin());
 
     const std::vector<Geometry>& geometry = plan_.program.geometry;
-    sizes_.assign(1, input_size);
+    const Layout& layout = layout_of(plan_.input);
+    canvases_.assign(1, {input_size, layout.red_x + 2 * layout.red_y});
     for (std::size_t step = 0; step < geometry.size(); ++step) {
-        sizes_.push_back(bind_geometry(geometry[step], settings, sizes_.back(),
-                                       &values[plan_.geometry_offsets[step]]));
+        canvases_.push_back(bind_geometry(geometry[step], settings, canvases_.back(),
+                                          &values[plan_.geometry_offsets[step]]));
     }
 
     for (std::size_t pass = 0; pass < plan_.passes.size(); ++pass) {
         const PlannedPass& planned = plan_.passes[pass];
-        const Size source = sizes_[planned.source_steps];
-        const Size target = sizes_[planned.target_steps];
+        const Size source = canvases_[planned.source_steps].size;
+        const Size target = canvases_[planned.target_steps].size;
+        if (planned.sites) {
+            const SiteMap map = site_map_for(*planned.sites, settings.numbers,
+                                             canvases_[planned.source_steps].phase);
+            std::memcpy(&values[planned.pass.site_map], &map, sizeof map);
+        }
         const std::size_t first_box = boxes_.size();
         if (planned.overlay >= 0) {
             append_boxes(settings.detections[planned.overlay], planned.style, target, boxes_);

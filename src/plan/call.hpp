@@ -69,7 +69,7 @@ private:
 
     Settings call_settings_;
     Settings item_settings_;
-    std::vector<Size> sizes_;  // before each geometry step, and after the last
+    std::vector<Canvas> canvases_;  // before each geometry step, and after the last
     std::vector<Footprint> footprints_;
 };
 

@@ -35,13 +35,20 @@ public:
         const Pass& pass = planned_.pass;
         std::vector<std::string> result{
             concat("read ", buffer(planned_.source, pass.source), " ", size_of(frame_.source))};
-        if (pass.stencil != Stencil::none) {
-            result.emplace_back(pass.stencil == Stencil::bilinear ? "demosaic bilinear"
-                                                                  : "demosaic malvar");
-        }
+        if (planned_.sites) result.push_back(sites());
+        constexpr std::array stencils{"",
+                                      "demosaic bilinear",
+                                      "demosaic malvar",
+                                      "sort the sites by colour",
+                                      "repair outliers",
+                                      "linear chroma, sited left",
+                                      "linear chroma, centred"};
+        if (pass.stencil != Stencil::none)
+            result.emplace_back(stencils.at(static_cast<std::size_t>(pass.stencil)));
         for (int i = 0; i < pass.ops_before; ++i) result.push_back(op(pass.ops[i]));
         for (int i = 0; i < pass.step_count; ++i) result.push_back(step(pass.steps[i]));
-        if (pass.step_count > 1) result.emplace_back("as one bilinear sample");
+        if (pass.sampler == Sampler::warp && pass.step_count > 1)
+            result.emplace_back("as one bilinear sample");
         for (int i = pass.ops_before; i < pass.op_count; ++i) result.push_back(op(pass.ops[i]));
         if (pass.sampler == Sampler::lookup) result.emplace_back("as a table of 256 bytes");
         result.push_back(
@@ -81,6 +88,15 @@ private:
             case OpKind::reverse: return "reverse the channels";
             case OpKind::spread: return "spread grey to three channels";
             case OpKind::power: return concat("power ", value<float>(op.value));
+            case OpKind::srgb: return "srgb";
+            case OpKind::coarse_srgb: return "srgb, for 8 bits";
+            case OpKind::gain:
+                return concat("gain ",
+                              op.picks[1] == 0
+                                  ? numbers(value<std::array<float, 1>>(op.value).data(), 1)
+                                  : numbers(value<std::array<float, 3>>(op.value).data(), 3));
+            case OpKind::balance: return concat("gains from meter ", op.meter);
+            case OpKind::polyline: return concat("curve of ", op.k[0], " segments");
             case OpKind::tone:
                 return concat("tone curve from meter ", op.meter, ", gain up to ",
                               value<float>(op.value));
@@ -89,7 +105,22 @@ private:
         return "paint boxes";
     }
 
+    [[nodiscard]] std::string sites() const {
+        const auto [top, bottom] = std::to_array(value<SiteMap>(planned_.pass.site_map).rows);
+        const std::array black{top.black[0], top.black[1], bottom.black[0], bottom.black[1]};
+        const std::array gain{top.gain[0], top.gain[1], bottom.gain[0], bottom.gain[1]};
+        const int meter =
+            planned_.pass.site_meter;  // NOLINT(bugprone-signed-char-misuse): a number
+        return concat("sites less ", numbers(black.data(), 4), " times ", numbers(gain.data(), 4),
+                      meter < 0 ? "" : concat(", then gains from meter ", meter));
+    }
+
     [[nodiscard]] std::string step(const Step& step) const {
+        if (step.kind == StepKind::placing) {
+            const auto placing = value<Placing>(step.value);
+            return concat("move from ", placing.x, ",", placing.y, " in steps of ", placing.x_step,
+                          ",", placing.y_step, placing.transposes != 0 ? ", transposed" : "");
+        }
         const std::string fill =
             concat(", fill ", numbers(step.fill, planned_.pass.color_before ? 3 : 1));
         if (step.kind == StepKind::lens) {

@@ -140,6 +140,14 @@ void Folder::clamp_to_unit_range() {
     }
 }
 
+void Folder::saturate_at(double full_scale) {
+    if (is_bounded()) return;
+    const Affine meaning =
+        std::exchange(meaning_, Affine::uniform(meaning_.inputs, 1 / full_scale));
+    clamp_to_unit_range();
+    meaning_ = meaning;
+}
+
 void Folder::drop_saturating_clamp(double full_scale, std::size_t first_op) {
     if (ops_.size() <= first_op || ops_.back().kind != OpKind::clamp) return;
     for (int c = 0; c < meaning_.inputs; ++c) {
@@ -160,6 +168,43 @@ void Folder::power(std::uint32_t value) {
         std::exchange(has_offset_noise_, false) ? 0x1p-21F : std::numeric_limits<float>::min();
     op.k[1] = above_white ? largest : 1;
     ranges_.fill({0, above_white ? Range{}.high : 1});
+}
+
+void Folder::srgb(bool for_bytes) {
+    convert_to_scale(1);
+    if (for_bytes) clamp_to_unit_range();
+    const bool stays_within = is_within_unit_range();
+    push(for_bytes ? OpKind::coarse_srgb : OpKind::srgb, holds_color());
+    // The exact curve may pass white by its own error; the coarse one stays just under.
+    ranges_.fill(stays_within ? Range{0, for_bytes ? 1 : 1.001} : Range{});
+}
+
+void Folder::polyline(std::uint32_t value, int count) {
+    convert_to_scale(1);
+    Op& op = push(OpKind::polyline, holds_color());
+    op.value = value;
+    op.k[0] = static_cast<float>(count - 1);
+    ranges_.fill({0, 1});
+}
+
+Op& Folder::push_gain(OpKind kind, bool clamps) {
+    const double white = settle_scale();
+    Op& op = push(kind, holds_color());
+    op.k[0] = clamps ? as_constant(white) : largest;
+    for (Range& range : ranges_)
+        range = {range.low >= 0 ? 0 : Range{}.low, clamps ? white : Range{}.high};
+    return op;
+}
+
+void Folder::gain(std::uint32_t value, bool balances) {
+    Op& op = push_gain(OpKind::gain, balances);
+    op.value = value;
+    for (int c = 0; c < 3 && balances; ++c)
+        op.picks[c] = static_cast<std::uint8_t>(meaning_.is_reversing() ? 2 - c : c);
+}
+
+void Folder::balance(int meter) {
+    push_gain(OpKind::balance, true).meter = static_cast<std::uint8_t>(meter);
 }
 
 void Folder::tone(std::uint32_t value, int meter) {

@@ -29,7 +29,14 @@ public:
 
     void mix(const Affine& map) { meaning_ = map * meaning_; }
     void clamp_to_unit_range();
+    /// Clamps the registers themselves, if they might overflow an integer.
+    void saturate_at(double full_scale);
     void power(std::uint32_t value);
+    /// With `for_bytes`, an 8-bit output follows at once.
+    void srgb(bool for_bytes);
+    void polyline(std::uint32_t value, int count);
+    void gain(std::uint32_t value, bool balances);
+    void balance(int meter);
     void tone(std::uint32_t value, int meter);
     /// With `guards_range`, painted pixels are clamped to the unit range first.
     void paint(bool guards_range);
@@ -53,6 +60,7 @@ public:
 
 private:
     Op& push(OpKind kind, bool color);
+    Op& push_gain(OpKind kind, bool clamps);
     void push_affine(const Affine& map);
     [[nodiscard]] Range unit_range_of(int channel) const;
 

@@ -24,24 +24,30 @@ enum class OpKind : std::uint8_t {
     reverse,  // exchanges the first and last channels
     spread,   // copies the first channel to the others
     power,    // x ^ values[value], with x held to k[1]; 0 below k[0]
-    tone,     // the enhance curve from meter `meter`; k[0] is 1 over white
-    paint,    // the frame's boxes; if k[2] is set, painted pixels are first held to k[0] .. k[1]
+    srgb,
+    coarse_srgb,  // for x from 0 to 1, and an 8-bit output
+    gain,         // channel c times float picks[c] from values[value] on, held to at most k[0]
+    balance,      // the same by the gains from meter `meter`
+    polyline,     // through the k[0] + 1 values from values[value] on
+    tone,         // the enhance curve from meter `meter`; k[0] is 1 over white
+    paint,  // the frame's boxes; if k[2] is set, painted pixels are first held to k[0] .. k[1]
 };
 
 struct Op {
     OpKind kind = OpKind::scale;
     bool color = true;  // acts on three channels, not one
     std::uint8_t meter = 0;
+    std::uint8_t picks[3] = {};
     std::uint32_t value = 0;  // byte offset in the item's values
     float k[12] = {};
 };
 
-enum class StepKind : std::uint8_t { scaling, lens };
+enum class StepKind : std::uint8_t { scaling, lens, placing };
 
 /// One step of geometry. Its numbers depend on the frame's size, so they lie among the values.
 struct Step {
     StepKind kind = StepKind::scaling;
-    std::uint32_t value = 0;  // byte offset of its Axes or Lens
+    std::uint32_t value = 0;  // byte offset of its Axes, Lens or Placing
     float fill[4] = {};
 };
 
@@ -50,9 +56,25 @@ enum class Sampler : std::uint8_t {
     lookup,     // direct, with ops that map each byte to a byte: a table of their results
     separable,  // one scaling step
     warp,       // a bilinear sample through all the steps
+    placed,     // whole pixels, through steps that are all placings
 };
 
-enum class Stencil : std::uint8_t { none, bilinear, malvar };
+/// What a reader makes of its neighbours.
+enum class Stencil : std::uint8_t {
+    none,
+    bilinear,
+    malvar,
+    sort,  // a site goes to its colour's channel, and the other two are above white
+    repair,
+    chroma_left,  // linear chroma, by its siting
+    chroma_center,
+};
+
+enum class MeterKind : std::uint8_t {
+    brightness,   // for enhance
+    pixel_means,  // each channel's, over the pixels with none clipped
+    site_means,   // each channel's, over its own unclipped samples
+};
 
 struct Pass {
     Layout source;
@@ -61,6 +83,7 @@ struct Pass {
     Sampler sampler = Sampler::direct;
     bool meters = false;     // gathers statistics instead of writing
     std::uint8_t meter = 0;  // which of the item's meters
+    MeterKind meter_kind = MeterKind::brightness;
     std::uint8_t op_count = 0;
     std::uint8_t ops_before = 0;  // how many come before the resample; 0 without one
     std::uint8_t step_count = 0;  // from the source toward the output
@@ -76,6 +99,14 @@ struct Pass {
     float meter_scale = 1;          // 1 over white
     bool scrub_in = false;          // a float NaN reads as 0
     bool scrub_out = false;         // and is written as 0
+
+    // For a raw source, or a mosaic in scratch memory.
+    std::uint32_t site_map = 0;   // byte offset in the item's values
+    std::int8_t site_meter = -1;  // whose gains balance the sites after their map
+    float threshold = 0;          // of a repair
+    // For a raw target, whose registers run from 0 to 1: the codes of each site of a cell.
+    float target_black[4] = {};
+    float target_white = 0;
 
     Op ops[max_ops];
     Step steps[max_steps];
@@ -133,6 +164,27 @@ struct alignas(16) Lens {
     float tilt[9];
 };
 
+/// Output pixel (u, v), or (v, u) if it transposes, is source pixel (x + u x_step, y + v y_step).
+struct alignas(16) Placing {
+    std::int32_t x;
+    std::int32_t y;
+    std::int32_t x_step;
+    std::int32_t y_step;
+    std::int32_t transposes;
+};
+
+/// A site's value is (code - black) * gain, held to 0 .. high.
+struct alignas(16) SiteMap {
+    struct alignas(8) Row {
+        float black[2];  // by the column's parity
+        float gain[2];
+        float high[2];
+    };
+    Row rows[2];
+    std::int32_t red_phase;  // red_x + 2 red_y
+    std::int32_t phase;      // the same for the colour that is to come first in the registers
+};
+
 /// Columns left .. right - 1 of rows top .. bottom - 1.
 struct alignas(8) Rectangle {
     std::uint16_t left;
@@ -152,8 +204,9 @@ struct alignas(16) Box {
 
 /// A frame's statistics. All are integers, so the order of adding them up does not matter.
 struct Totals {
-    long long log_sum;  // of log2(V + 0.001), with 16 fractional bits
-    unsigned count;
+    // Of each channel, with 19 fractional bits; or, in the first, of log2(V + 0.001), with 16.
+    long long sums[3];
+    unsigned counts[3];
     int brightest;  // the bits of the largest V in registers, which sort as integers do
 };
 
@@ -161,6 +214,12 @@ struct Totals {
 struct alignas(8) ToneCurve {
     float inverse_average;  // 1 / A
     float slope;            // 1 / (A log2(1 + M / A))
+};
+
+/// What a meter finds. It sets the part that its kind is for.
+struct Reading {
+    ToneCurve curve;
+    float gains[2];  // that give the first and the last channel the mean of the middle one
 };
 
 }  // namespace framepass

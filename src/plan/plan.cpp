@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "format/levels.hpp"
+#include "format/table.hpp"
+#include "plan/ends.hpp"
 #include "plan/splitter.hpp"
 #include "text/message.hpp"
 
@@ -32,7 +34,13 @@ void check_formats(const Plan& plan) {
     if (plan.input.kind() == FormatKind::tensor) {
         refuse(plan.input.name(), " is a tensor format, which can only be an output");
     }
-    if (plan.program.normalized && is_integer(plan.output.sample_type())) {
+    if (plan.output.sample_type() == SampleType::i8) {
+        if (plan.program.normalized && !plan.output.options().scale) {
+            refuse("after normalize, ", plan.output.name(),
+                   " needs the scale that the network was quantised with, as in ",
+                   plan.output.name(), "(scale=0.02)");
+        }
+    } else if (plan.program.normalized && is_integer(plan.output.sample_type())) {
         refuse("normalize gives negative values, which ", plan.output.name(),
                " cannot hold; write a float format such as chw_f32");
     }
@@ -47,11 +55,18 @@ void check_formats(const Plan& plan) {
     require_matrix(plan.output);
 }
 
+bool means_the_same(const Format& input, const Format& output) {
+    return input.name() == output.name() && levels_of(input) == levels_of(output) &&
+           input.options().matrix == output.options().matrix &&
+           input.options().range.value_or(YuvRange::limited) ==
+               output.options().range.value_or(YuvRange::limited);
+}
+
 void lay_out_values(Plan& plan) {
     std::size_t bytes = (plan.program.numbers.size() * sizeof(float) + 15) / 16 * 16;
     for (const Geometry& geometry : plan.program.geometry) {
         plan.geometry_offsets.push_back(static_cast<std::uint32_t>(bytes));
-        bytes += std::holds_alternative<Scaling>(geometry.step) ? sizeof(Axes) : sizeof(Lens);
+        bytes += std::array{sizeof(Axes), sizeof(Lens), sizeof(Placing)}.at(geometry.step.index());
     }
     plan.values_bytes = static_cast<std::uint32_t>(bytes);
 }
@@ -69,17 +84,19 @@ Plan make_plan(const Format& input, Program program, const Format& output) {
     lay_out_values(plan);
 
     const std::vector<Primitive>& primitives = plan.program.primitives;
-    plan.meters = count_of<Tone>(primitives);
-    const auto without_defaults = [](const Format& format) {
-        if (format.kind() == FormatKind::yuv) {
-            return format.with({.range = format.options().range.value_or(YuvRange::limited)});
-        }
-        if (format.kind() != FormatKind::rgb && format.kind() != FormatKind::gray) return format;
-        return format.with({.black = levels_of(format).black, .white = levels_of(format).white});
-    };
-    plan.paints_only = without_defaults(input) == without_defaults(written) &&
+    plan.meters = count_of<Tone>(primitives) + count_of<Balance>(primitives);
+    // Raw formats have spare bits, which are written as zeros.
+    plan.paints_only = means_the_same(input, written) && layout_of(input).packing != Packing::raw &&
+                       layout_of(input).packing != Packing::yuv10_semiplanar &&
                        !primitives.empty() && count_of<Paint>(primitives) == std::ssize(primitives);
     plan.passes = split_into_passes(plan);
+    plan.is_pointwise = plan.program.geometry.empty();
+    for (PlannedPass& planned : plan.passes) {
+        plan.is_pointwise = plan.is_pointwise && planned.pass.stencil == Stencil::none;
+        if (!planned.sites) continue;
+        planned.pass.site_map = plan.values_bytes;
+        plan.values_bytes += sizeof(SiteMap);
+    }
     return plan;
 }
 

@@ -8,6 +8,7 @@
 #include "framepass/format.hpp"
 #include "plan/pass.hpp"
 #include "plan/program.hpp"
+#include "plan/sites.hpp"
 
 namespace framepass {
 
@@ -21,7 +22,8 @@ struct PlannedPass {
     // The steps of the program's geometry before the source, and before the target.
     int source_steps = 0;
     int target_steps = 0;
-    int overlay = -1;      // which one it paints
+    int overlay = -1;  // which one it paints
+    std::optional<SitePlan> sites{};
     OverlayStyle style{};  // with its colours in the registers' units
 };
 
@@ -31,9 +33,10 @@ struct Plan {
     Program program;
     std::vector<PlannedPass> passes{};
     int meters = 0;
-    bool paints_only = false;  // unpainted samples keep their bits
+    bool is_pointwise = false;  // no output pixel depends on another position
+    bool paints_only = false;   // unpainted samples keep their bits
 
-    // An item's values are the program's numbers, then each geometry step's Axes or Lens.
+    // An item's values are the program's numbers, then each geometry step's, then each SiteMap.
     std::vector<std::uint32_t> geometry_offsets{};
     std::uint32_t values_bytes = 0;
 };

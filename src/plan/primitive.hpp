@@ -1,7 +1,9 @@
 // What stages lower to. Primitives act on real values, 0 for black and 1 for white.
 #pragma once
 
-#include <array>
+#include <algorithm>
+#include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -20,6 +22,35 @@ struct Power {
     int number;
 };
 
+/// The sRGB curve.
+struct Encode {};
+
+/// Straight lines through `count` live numbers.
+struct Polyline {
+    int number;
+    int count;
+};
+
+/// Multiplies by a live number or, if it balances, by one for each colour, and then clamps to
+/// white.
+struct Scale {
+    int number = 0;
+    bool balances = false;
+};
+
+/// A balancing Scale whose gains make the frame grey on average.
+struct Balance {};
+
+/// Mends sites that lie further than this outside their neighbours' range.
+struct Repair {
+    double threshold;
+};
+
+/// Turns a mosaic into RGB. Primitives before it act on the mosaic.
+struct Interpolate {
+    DemosaicMethod method;
+};
+
 /// The enhance curve. Two live numbers: the largest gain, then whether it is on.
 struct Tone {
     int number;
@@ -36,7 +67,15 @@ struct Paint {
     int overlay;
 };
 
-using Primitive = std::variant<Mix, Power, Tone, Resample, Paint>;
+using Primitive = std::variant<Mix, Power, Encode, Polyline, Scale, Balance, Repair, Interpolate,
+                               Tone, Resample, Paint>;
+
+template <class Kind>
+int count_of(std::span<const Primitive> primitives) {
+    return static_cast<int>(std::ranges::count_if(primitives, [](const Primitive& primitive) {
+        return std::holds_alternative<Kind>(primitive);
+    }));
+}
 
 /// A step of geometry that scales the frame to `size`, or to fit in it.
 struct Scaling {
@@ -52,13 +91,26 @@ struct LensStep {
     Size calibrated_size;
 };
 
+/// A step of geometry that moves whole pixels. It transposes first, then reverses the source's
+/// axes.
+struct Move {
+    struct Cut {
+        int number;  // of x, y, width and height among the live numbers
+        Size size;
+    };
+    std::optional<Cut> crop{};
+    bool reverses_x = false;
+    bool reverses_y = false;
+    bool transposes = false;
+};
+
 struct Geometry {
-    std::variant<Scaling, LensStep> step;
+    std::variant<Scaling, LensStep, Move> step;
     Vector3 fill{};  // in every channel the frame has there
 
     [[nodiscard]] bool shows_fill() const {
         const auto* scaling = std::get_if<Scaling>(&step);
-        return scaling == nullptr || scaling->pads;
+        return scaling ? scaling->pads : std::holds_alternative<LensStep>(step);
     }
 };
 

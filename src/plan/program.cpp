@@ -23,8 +23,11 @@ std::string LiveValue::name() const {
     return concat(stage, occurrence > 0 ? concat("[", occurrence, "]") : "", ".", parameter);
 }
 
-ProgramBuilder::ProgramBuilder(const Format& input, bool gray_output)
-    : bayer_input_(input.kind() == FormatKind::bayer), gray_output_(gray_output) {
+ProgramBuilder::ProgramBuilder(const Format& input, bool gray_output, bool names_demosaic)
+    : bayer_input_(input.kind() == FormatKind::bayer),
+      is_mosaic_(bayer_input_),
+      names_demosaic_(names_demosaic),
+      gray_output_(gray_output) {
     program_.channels = input.kind() == FormatKind::gray ? 1 : 3;
 }
 
@@ -32,8 +35,27 @@ void ProgramBuilder::begin_stage(std::string_view name) { stages_.emplace_back(n
 
 void ProgramBuilder::demosaic(DemosaicMethod method) {
     if (!bayer_input_) refuse("the input is not a Bayer format");
-    if (stages_.size() > 1) refuse("the frame is already RGB here; put demosaic first, once");
-    program_.demosaic = method;
+    if (!is_mosaic_) {
+        refuse(
+            "the frame is already RGB here; put demosaic first, once, or after only white_balance, "
+            "gain, fix_pixels, crop, flip and rotate");
+    }
+    append(Interpolate{method});
+    is_mosaic_ = false;
+}
+
+void ProgramBuilder::leave_mosaic() {
+    if (is_mosaic_) demosaic(Demosaic{}.method);
+}
+
+void ProgramBuilder::append(const Primitive& primitive) {
+    program_.primitives.push_back(primitive);
+    sample_is_open_ = false;
+}
+
+void ProgramBuilder::add(const Primitive& primitive) {
+    leave_mosaic();
+    append(primitive);
 }
 
 void ProgramBuilder::mix(const Affine& map) {
@@ -41,9 +63,31 @@ void ProgramBuilder::mix(const Affine& map) {
     program_.channels = map.outputs;
 }
 
-void ProgramBuilder::add(const Primitive& primitive) {
-    program_.primitives.push_back(primitive);
-    sample_is_open_ = false;
+void ProgramBuilder::multiply(const Scale& scale) { append(scale); }
+
+void ProgramBuilder::balance() { append(Balance{}); }
+
+void ProgramBuilder::repair(const Repair& repair) {
+    if (!is_mosaic_ && channels() == 3)
+        refuse("it needs a mosaic or a grey frame, and the frame is RGB here");
+    append(repair);
+}
+
+void ProgramBuilder::move(const Move& move) {
+    if (!names_demosaic_) leave_mosaic();
+    auto* last =
+        program_.primitives.empty() ? nullptr : std::get_if<Resample>(&program_.primitives.back());
+    if (last != nullptr && last->count < max_steps &&
+        std::holds_alternative<Move>(program_.geometry.back().step)) {
+        ++last->count;
+    } else {
+        append(Resample{.first = static_cast<int>(program_.geometry.size()), .count = 1});
+    }
+    program_.geometry.push_back({move});
+}
+
+void ProgramBuilder::require_color() {
+    if (channels() == 1) mix(Affine::spread());
 }
 
 void ProgramBuilder::allow_color() {
@@ -104,6 +148,17 @@ int ProgramBuilder::live_number(std::string_view parameter, double value, void (
     return program_.live.back().index;
 }
 
+int ProgramBuilder::live_numbers(std::string_view parameter, std::span<const double> values,
+                                 void (*check)(double)) {
+    add_live(parameter, LiveValue::Kind::numbers, program_.numbers.size(), check);
+    program_.live.back().count = static_cast<int>(values.size());
+    for (const double value : values) {
+        check(value);
+        program_.numbers.push_back(static_cast<float>(value));
+    }
+    return program_.live.back().index;
+}
+
 int ProgramBuilder::live_flag(std::string_view parameter, bool value) {
     add_live(parameter, LiveValue::Kind::flag, program_.numbers.size());
     program_.numbers.push_back(value ? 1.0F : 0.0F);
@@ -118,7 +173,7 @@ void ProgramBuilder::add_live(std::string_view parameter, LiveValue::Kind kind, 
 }
 
 Program ProgramBuilder::finish() && {
-    if (bayer_input_ && !program_.demosaic) program_.demosaic = Demosaic{}.method;
+    leave_mosaic();
     return std::move(program_);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace framepass {
 
 /// A parameter that a call may change. Nothing in a plan depends on its value.
 struct LiveValue {
-    enum class Kind { number, flag, detections, camera };
+    enum class Kind { number, numbers, flag, detections, camera };
 
     std::string stage;
     int occurrence = 0;  // of that stage in the pipeline
@@ -22,11 +23,12 @@ struct LiveValue {
     int index = 0;                    // among the program's numbers, overlays or lenses
     void (*check)(double) = nullptr;  // for a number: throws if it is not allowed
 
+    int count = 1;  // of numbers
+
     [[nodiscard]] std::string name() const;
 };
 
 struct Program {
-    std::optional<DemosaicMethod> demosaic;
     std::vector<Primitive> primitives;
     std::vector<Geometry> geometry;
     std::vector<OverlayStyle> overlays;
@@ -46,7 +48,8 @@ class ProgramBuilder {
 public:
     /// With `gray_output`, colours drawn on a grey frame become their luma instead of making it
     /// RGB.
-    ProgramBuilder(const Format& input, bool gray_output);
+    /// With `names_demosaic`, moves before that stage act on the mosaic.
+    ProgramBuilder(const Format& input, bool gray_output, bool names_demosaic);
 
     /// Names the stage that the next live values belong to.
     void begin_stage(std::string_view name);
@@ -56,22 +59,33 @@ public:
     void demosaic(DemosaicMethod method);
     void mix(const Affine& map);
     void add(const Primitive& primitive);
+    // These four act on a mosaic too.
+    void multiply(const Scale& scale);
+    void balance();
+    void repair(const Repair& repair);
+    void move(const Move& move);
     void scale(const Scaling& scaling, const Vector3& fill = {});
     void look_through(const Optics& optics, Size calibrated_size, const Vector3& fill);
     void paint(OverlayStyle style, std::vector<Detection> detections);
 
     /// Makes a grey frame RGB, unless the output is grey anyway.
     void allow_color();
+    /// Makes a grey frame RGB.
+    void require_color();
     void mark_normalized() { program_.normalized = program_.for_network = true; }
     void mark_for_network() { program_.for_network = true; }
 
     /// Each returns the value's place among the program's numbers.
     int live_number(std::string_view parameter, double value, void (*check)(double));
+    int live_numbers(std::string_view parameter, std::span<const double> values,
+                     void (*check)(double));
     int live_flag(std::string_view parameter, bool value);
 
     Program finish() &&;
 
 private:
+    void leave_mosaic();
+    void append(const Primitive& primitive);
     void add_geometry(Geometry geometry);
     void add_live(std::string_view parameter, LiveValue::Kind kind, std::size_t index,
                   void (*check)(double) = nullptr);
@@ -80,6 +94,8 @@ private:
     Program program_;
     std::vector<std::string> stages_;
     bool bayer_input_;
+    bool is_mosaic_;
+    bool names_demosaic_;
     bool gray_output_;
     bool sample_is_open_ = false;  // the last stage resampled, and the next may join its sample
 };

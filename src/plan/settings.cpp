@@ -5,6 +5,7 @@
 
 #include "format/size_check.hpp"
 #include "plan/boxes.hpp"
+#include "plan/placing.hpp"
 #include "plan/scaling.hpp"
 #include "text/message.hpp"
 
@@ -50,6 +51,16 @@ void assign(Settings& settings, const LiveValue& live, const ValueData& data) {
             settings.numbers[live.index] = static_cast<float>(number);
             break;
         }
+        case LiveValue::Kind::numbers: {
+            const auto numbers = expect<std::span<const double>>(data, "a list of numbers");
+            if (std::ssize(numbers) != live.count)
+                refuse("expected ", live.count, " numbers, not ", numbers.size());
+            for (std::size_t i = 0; i < numbers.size(); ++i) {
+                live.check(numbers[i]);
+                settings.numbers[live.index + i] = static_cast<float>(numbers[i]);
+            }
+            break;
+        }
         case LiveValue::Kind::flag:
             settings.numbers[live.index] = expect<bool>(data, "true or false") ? 1 : 0;
             break;
@@ -89,25 +100,42 @@ void Settings::apply(const Program& program, Values values) {
 
 Size output_size_of(const Program& program, Size input) {
     check_size(input);
-    if (program.demosaic && std::min(input.width, input.height) < 2) {
-        refuse("a Bayer frame must be at least 2x2, not ", input);
-    }
-    for (const Geometry& geometry : program.geometry) {
-        if (const auto* scaling = std::get_if<Scaling>(&geometry.step)) input = scaling->size;
+    for (const Primitive& primitive : program.primitives) {
+        const bool needs_cell = std::holds_alternative<Interpolate>(primitive) ||
+                                std::holds_alternative<Repair>(primitive);
+        if (needs_cell && std::min(input.width, input.height) < 2) {
+            refuse(std::holds_alternative<Repair>(primitive) ? "a frame for fix_pixels"
+                                                             : "a Bayer frame",
+                   " must be at least 2x2, not ", input);
+        }
+        const auto* resample = std::get_if<Resample>(&primitive);
+        if (!resample) continue;
+        for (const Geometry& geometry :
+             std::span(program.geometry).subspan(resample->first, resample->count)) {
+            if (const auto* scaling = std::get_if<Scaling>(&geometry.step)) input = scaling->size;
+            if (const auto* move = std::get_if<Move>(&geometry.step))
+                input = size_after(*move, input);
+        }
     }
     return input;
 }
 
-Size bind_geometry(const Geometry& geometry, const Settings& settings, Size source,
-                   std::byte* bytes) {
+Canvas bind_geometry(const Geometry& geometry, const Settings& settings, Canvas source,
+                     std::byte* bytes) {
+    const auto keep = [bytes](const auto& numbers) {
+        std::memcpy(bytes, &numbers, sizeof numbers);
+    };
     if (const auto* scaling = std::get_if<Scaling>(&geometry.step)) {
-        const Axes axes = axes_for(*scaling, source);
-        std::memcpy(bytes, &axes, sizeof axes);
-        return scaling->size;
+        keep(axes_for(*scaling, source.size));
+        return {scaling->size};
+    }
+    if (const auto* move = std::get_if<Move>(&geometry.step)) {
+        const Placing placing = placing_for(*move, settings.numbers, source.size);
+        keep(placing);
+        return {size_after(*move, source.size), phase_after(placing, source.phase)};
     }
     const auto& step = std::get<LensStep>(geometry.step);
-    const Lens lens = settings.lenses[step.lens].lens_for(source, step.calibrated_size);
-    std::memcpy(bytes, &lens, sizeof lens);
+    keep(settings.lenses[step.lens].lens_for(source.size, step.calibrated_size));
     return source;
 }
 

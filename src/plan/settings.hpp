@@ -23,8 +23,14 @@ std::vector<std::string> live_value_names(const Program& program);
 /// The size after the program's geometry.
 Size output_size_of(const Program& program, Size input);
 
-/// Works out the Axes or Lens of one step into `bytes`, and returns the size after it.
-Size bind_geometry(const Geometry& geometry, const Settings& settings, Size source,
-                   std::byte* bytes);
+/// A frame between two steps of geometry.
+struct Canvas {
+    Size size;
+    int phase = 0;  // of a mosaic: red_x + 2 red_y
+};
+
+/// Works out the Axes, Lens or Placing of one step into `bytes`, and returns the frame after it.
+Canvas bind_geometry(const Geometry& geometry, const Settings& settings, Canvas source,
+                     std::byte* bytes);
 
 }  // namespace framepass

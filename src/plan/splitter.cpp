@@ -4,8 +4,7 @@
 
 #include "format/levels.hpp"
 #include "format/table.hpp"
-#include "plan/folder.hpp"
-#include "plan/yuv.hpp"
+#include "plan/ends.hpp"
 
 namespace framepass {
 namespace {
@@ -16,51 +15,14 @@ constexpr std::size_t full_op_count = max_ops - 6;
 // What the fourth channel carries.
 enum class Fourth { alpha, coverage };
 
-// The real values of a format's codes, in the order that they lie in memory.
-Affine meaning_of(const Format& format) {
-    const bool reversed = format.row().reversed;
-    if (format.kind() == FormatKind::yuv) {
-        const Affine rgb = rgb_from_yuv(format.options().matrix.value_or(YuvMatrix::bt601),
-                                        format.options().range.value_or(YuvRange::limited));
-        return reversed ? rgb * Affine::exchange(1, 2) : rgb;
-    }
-    const Levels levels = levels_of(format);
-    const double scale = 1 / (levels.white - levels.black);
-    const Affine real =
-        Affine::uniform(has_one_channel(format) ? 1 : 3, scale, -levels.black * scale);
-    return reversed ? real * Affine::exchange(0, 2) : real;
-}
-
-Range code_range(const Plan& plan) {
-    const SampleType sample = plan.input.sample_type();
-    if (!is_integer(sample)) return {};
-    const double full = full_scale(sample);
-    // Malvar's negative weights overshoot by less than full scale.
-    if (plan.program.demosaic == DemosaicMethod::malvar) return {-full, 2 * full};
-    return {0, full};
-}
-
-bool is_lookup(const Pass& pass) {
-    const Packing packing = pass.source.packing;
-    const bool bytes = packing == Packing::u8x1 || packing == Packing::u8x3 ||
-                       (packing == Packing::u8x4 && pass.fourth_out);
-    return bytes && pass.target == pass.source && pass.sampler == Sampler::direct &&
-           pass.op_count > 0 && std::all_of(pass.ops, pass.ops + pass.op_count, [](const Op& op) {
-               return op.kind == OpKind::scale || op.kind == OpKind::clamp ||
-                      op.kind == OpKind::power;
-           });
-}
-
-bool treats_channels_alike(const Op& op) {
-    return !op.color || op.kind == OpKind::power ||
-           (op.k[0] == op.k[1] && op.k[0] == op.k[2] && op.k[3] == op.k[4] && op.k[3] == op.k[5]);
-}
-
 // Walks the program once, keeping one pass open.
 class Splitter {
 public:
     Splitter(const Plan& plan, Fourth fourth)
-        : plan_(plan), fourth_(fourth), folder_(meaning_of(plan.input), code_range(plan)) {
+        : plan_(plan),
+          fourth_(fourth),
+          folder_(meaning_of(plan.input), register_range(plan.input)),
+          is_mosaic_(plan.input.kind() == FormatKind::bayer) {
         start_from_input();
         rest_ = plan.program.primitives;
         while (!rest_.empty()) {
@@ -74,53 +36,135 @@ public:
     std::vector<PlannedPass> passes() && { return std::move(passes_); }
 
 private:
+    [[nodiscard]] Affine wanted_order() const {
+        const bool blue_first =
+            plan_.output.kind() == FormatKind::rgb && plan_.output.row().reversed;
+        return blue_first ? Affine::exchange(0, 2) : Affine{};
+    }
+
     void start_from_input() {
         Pass& pass = open_.pass;
-        pass.source = layout_of(plan_.input);
+        const std::vector<Primitive>& primitives = plan_.program.primitives;
+        pass.source = planned_layout(plan_.input);
+        pass.stencil = chroma_stencil(plan_);
         pass.fourth_in = fourth_ == Fourth::alpha;
         pass.scrub_in = !is_integer(plan_.input.sample_type()) && !plan_.paints_only;
-        const bool wants_blue_first =
-            plan_.output.kind() == FormatKind::rgb && plan_.output.row().reversed;
-        const Affine order = wants_blue_first ? Affine::exchange(0, 2) : Affine{};
-
-        if (plan_.program.demosaic) {
-            const bool bilinear = plan_.program.demosaic == DemosaicMethod::bilinear;
-            pass.stencil = bilinear ? Stencil::bilinear : Stencil::malvar;
-            if (wants_blue_first) {
-                // Blue lies diagonally opposite red.
-                pass.source.red_x ^= 1;
-                pass.source.red_y ^= 1;
-                folder_.mix(order);
-            }
+        // Plain bytes can only be demosaiced as they are.
+        if (is_mosaic_ && !std::holds_alternative<Interpolate>(primitives.front()))
+            pass.source.packing = Packing::raw;
+        if (pass.source.packing == Packing::raw) {
+            open_.sites = SitePlan{.levels = levels_of(plan_.input), .gains = {}};
+            folder_ = Folder(Affine::uniform(1, 1), {0, 1});
+            return;
         }
         if (stays_in_yuv(plan_) || plan_.paints_only) return;
         if (plan_.input.kind() == FormatKind::yuv) {
             // The matrix may as well give the units and the order that come next.
-            const bool wants_codes = count_of<Power>(plan_.program.primitives) == 0;
-            const double white = wants_codes ? full_scale(plan_.output.sample_type()) : 1;
-            folder_.convert_to(Affine::uniform(3, 1 / white) * order);
+            const bool wants_codes = count_of<Power>(primitives) + count_of<Encode>(primitives) +
+                                         count_of<Polyline>(primitives) ==
+                                     0;
+            folder_.convert_to(Affine::uniform(3, wants_codes ? 1 / full_scale(plan_.output) : 1) *
+                               wanted_order());
         }
         if (is_integer(plan_.input.sample_type())) folder_.clamp_to_unit_range();
+    }
+
+    // Until a mosaic is interpolated, its gains belong to the reader, and nothing follows a stencil
+    // or a move in the same pass.
+    SitePlan& reach_sites() {
+        const Pass& pass = open_.pass;
+        if (pass.stencil != Stencil::none || pass.sampler != Sampler::direct) end_pass();
+        return open_.sites ? *open_.sites : open_.sites.emplace();
+    }
+
+    void add(const Interpolate& interpolate) {
+        Pass& pass = open_.pass;
+        const bool is_plain = pass.source.packing == Packing::bayer8;
+        const bool blue_first = wanted_order().is_reversing();
+        if (!is_plain) {
+            reach_sites().blue_first = blue_first;
+        } else if (blue_first) {
+            // Blue lies diagonally opposite red.
+            pass.source.red_x ^= 1;
+            pass.source.red_y ^= 1;
+        }
+        const bool bilinear = interpolate.method == DemosaicMethod::bilinear;
+        pass.stencil = bilinear ? Stencil::bilinear : Stencil::malvar;
+        const double white = is_plain ? 255 : 1;
+        // Negative weights overshoot by less than full scale.
+        const Range range = bilinear ? Range{0, white} : Range{-white, 2 * white};
+        folder_ = Folder(Affine::uniform(3, 1 / white) * wanted_order(),
+                         may_pass_white_ ? Range{} : range);
+        folder_.clamp_to_unit_range();
+        is_mosaic_ = false;
+    }
+
+    void add(const Repair& repair) {
+        // It reads real values from scratch memory.
+        if (!is_mosaic_) folder_.convert_to_scale(1);
+        if (open_.source == Buffer::input || !is_mosaic_) end_pass();
+        if (is_mosaic_) reach_sites();
+        open_.pass.stencil = Stencil::repair;
+
+        open_.pass.threshold = static_cast<float>(repair.threshold);
+    }
+
+    void add(const Scale& scale) {
+        if (!is_mosaic_) return folder_.gain(offset_of_number(scale.number), scale.balances);
+        if (open_.pass.site_meter >= 0) end_pass();
+        reach_sites().gains.push_back(scale);
+        may_pass_white_ = !scale.balances;
+    }
+
+    void add(const Balance& /*balance*/) {
+        if (!is_mosaic_) {
+            add_meter(MeterKind::pixel_means);
+            return folder_.balance(meters_++);
+        }
+        if (open_.pass.site_meter >= 0) end_pass();
+        reach_sites();
+        PlannedPass& meter = passes_.emplace_back(open_);
+        meter.pass.stencil = Stencil::sort;
+        make_meter(meter, MeterKind::site_means);
+        open_.pass.site_meter = static_cast<std::int8_t>(meters_++);
+        may_pass_white_ = false;
     }
 
     void add(const Mix& mix) { folder_.mix(mix.map); }
 
     void add(const Power& power) { folder_.power(offset_of_number(power.number)); }
 
+    void add(const Encode& /*encode*/) {
+        folder_.srgb(rest_.size() == 1 && writes_bytes() && !has_one_channel(plan_.output));
+    }
+
+    void add(const Polyline& polyline) {
+        folder_.polyline(offset_of_number(polyline.number), polyline.count);
+    }
+
     void add(const Tone& tone) {
+        add_meter(MeterKind::brightness).meter_value = offset_of_number(tone.number);
+        folder_.tone(offset_of_number(tone.number), meters_++);
+    }
+
+    // A copy of the open pass that ends in a meter.
+    Pass& add_meter(MeterKind kind) {
         const double white = folder_.settle_scale();
         Folder metered = folder_;
         metered.clamp_to_unit_range();
-        PlannedPass meter = snapshot(metered);
+        PlannedPass& meter = passes_.emplace_back(snapshot(metered));
+        meter.pass.meter_scale = as_constant(1 / white);
+        return make_meter(meter, kind);
+    }
+
+    Pass& make_meter(PlannedPass& meter, MeterKind kind) const {
         meter.target = Buffer::none;
         meter.pass.meters = true;
         meter.pass.meter = static_cast<std::uint8_t>(meters_);
-        meter.pass.meter_value = offset_of_number(tone.number);
-        meter.pass.meter_scale = as_constant(1 / white);
+        meter.pass.meter_kind = kind;
         meter.pass.fourth_out = fourth_ == Fourth::coverage && shows_fill_;
         meter.pass.fourth_in &= meter.pass.fourth_out;
-        passes_.push_back(meter);
-        folder_.tone(offset_of_number(tone.number), meters_++);
+        return meter.pass;
     }
 
     void add(const Paint& paint) {
@@ -139,25 +183,28 @@ private:
     void add(const Resample& resample) {
         const auto steps =
             std::span(plan_.program.geometry).subspan(resample.first, resample.count);
-        const bool warps = steps.size() > 1 || std::holds_alternative<LensStep>(steps[0].step);
+        const bool moves = std::holds_alternative<Move>(steps[0].step);
+        const bool warps =
+            !moves && (steps.size() > 1 || std::holds_alternative<LensStep>(steps[0].step));
         // A warp would work out a curve once for each of its four taps.
         const bool repeats_curve = warps && std::ranges::any_of(folder_.ops(), [](const Op& op) {
-                                       return op.kind == OpKind::power || op.kind == OpKind::tone;
+                                       return op.kind == OpKind::power || op.kind == OpKind::srgb ||
+                                              op.kind == OpKind::tone;
                                    });
         if (open_.pass.sampler != Sampler::direct || open_.pass.stencil != Stencil::none ||
-            open_.overlay >= 0 || repeats_curve) {
+            open_.sites || open_.overlay >= 0 || repeats_curve) {
             end_pass();
         }
 
         folder_.make_invertible();
         Pass& pass = open_.pass;
-        pass.sampler = warps ? Sampler::warp : Sampler::separable;
+        const Sampler filtering = warps ? Sampler::warp : Sampler::separable;
+        pass.sampler = moves ? Sampler::placed : filtering;
         pass.ops_before = static_cast<std::uint8_t>(folder_.ops().size());
         pass.color_before = folder_.holds_color();
         for (const Geometry& geometry : steps) {
             Step& step = pass.steps[pass.step_count++];
-            step.kind =
-                std::holds_alternative<Scaling>(geometry.step) ? StepKind::scaling : StepKind::lens;
+            step.kind = static_cast<StepKind>(geometry.step.index());
             step.value = plan_.geometry_offsets[open_.target_steps++];
             if (!geometry.shows_fill()) continue;
             const Vector3 fill = folder_.admit(geometry.fill);
@@ -168,18 +215,23 @@ private:
         }
     }
 
+    [[nodiscard]] bool writes_bytes() const {
+        return plan_.output.sample_type() == SampleType::u8 && plan_.output.bits() == 8;
+    }
+
     // Rounding to 8 bits costs half a level, which one more sample and an overlay cannot enlarge.
     [[nodiscard]] bool may_keep_as_bytes() const {
         const bool only_sampling_is_left = count_of<Resample>(rest_) == 1 &&
                                            count_of<Paint>(rest_) <= 1 &&
                                            std::holds_alternative<Resample>(rest_.front()) &&
                                            count_of<Paint>(rest_) + 1 == std::ssize(rest_);
-        return only_sampling_is_left && plan_.output.sample_type() == SampleType::u8 &&
-               !carries_fourth() && !stays_in_yuv(plan_) && folder_.is_within_unit_range();
+        return only_sampling_is_left && writes_bytes() && !is_mosaic_ && !carries_fourth() &&
+               !stays_in_yuv(plan_) && folder_.is_within_unit_range();
     }
 
     [[nodiscard]] bool carries_fourth() const {
-        return fourth_ == Fourth::alpha || (shows_fill_ && count_of<Tone>(rest_) > 0);
+        return fourth_ == Fourth::alpha ||
+               (shows_fill_ && count_of<Tone>(rest_) + count_of<Balance>(rest_) > 0);
     }
 
     // Ends the open pass in a scratch buffer, and opens one that reads it.
@@ -204,7 +256,7 @@ private:
         open_ = {.source = scratch,
                  .source_steps = open_.target_steps,
                  .target_steps = open_.target_steps};
-        open_.pass.source = {packing};
+        open_.pass.source = {.packing = packing, .is_mosaic = is_mosaic_};
         open_.pass.fourth_in = fourth;
         folder_.start_pass();
     }
@@ -219,13 +271,18 @@ private:
         const bool is_yuv = output.kind() == FormatKind::yuv;
         if (is_yuv && !stays_in_yuv(plan_)) folder_.clamp_to_unit_range();
         folder_.convert_to(meaning);
-        if (is_integer(sample) && !is_yuv && !plan_.paints_only) {
-            folder_.clamp_to_unit_range();
-            folder_.drop_saturating_clamp(full_scale(sample), open_.pass.ops_before);
-        }
-
         Pass& pass = open_.pass;
-        pass.target = layout_of(output);
+        pass.target = planned_layout(output);
+        if (sample == SampleType::i8) {
+            folder_.saturate_at(255);
+        } else if (is_integer(sample) && !is_yuv && !plan_.paints_only) {
+            folder_.clamp_to_unit_range();
+        }
+        if (is_integer(sample) && !is_yuv) {
+            folder_.drop_saturating_clamp(register_range(output).high, pass.ops_before);
+        }
+        std::ranges::transform(levels_of(output).cell_black, pass.target_black, as_constant);
+        pass.target_white = as_constant(levels_of(output).white);
         pass.fourth_out = fourth_ == Fourth::alpha;
         pass.alpha_scale = as_constant(levels_of(output).opaque /
                                        (pass.fourth_out ? levels_of(plan_.input).opaque : 1));
@@ -241,12 +298,7 @@ private:
         return result;
     }
 
-    void close() {
-        Pass& pass = passes_.emplace_back(snapshot(folder_)).pass;
-        if (!is_lookup(pass)) return;
-        pass.sampler = Sampler::lookup;
-        pass.one_table = std::ranges::all_of(folder_.ops(), treats_channels_alike);
-    }
+    void close() { look_up_if_possible(passes_.emplace_back(snapshot(folder_)).pass); }
 
     static std::uint32_t offset_of_number(int number) {
         return static_cast<std::uint32_t>(number * sizeof(float));
@@ -260,19 +312,11 @@ private:
     std::vector<PlannedPass> passes_;
     int meters_ = 0;
     bool shows_fill_ = false;
+    bool is_mosaic_;
+    bool may_pass_white_ = false;  // the mosaic, after a gain
 };
 
 }  // namespace
-
-bool stays_in_yuv(const Plan& plan) {
-    const FormatOptions& in = plan.input.options();
-    const FormatOptions& out = plan.output.options();
-    const std::vector<Primitive>& primitives = plan.program.primitives;
-    return plan.input.kind() == FormatKind::yuv && plan.output.kind() == FormatKind::yuv &&
-           in.matrix == out.matrix &&
-           in.range.value_or(YuvRange::limited) == out.range.value_or(YuvRange::limited) &&
-           count_of<Resample>(primitives) + count_of<Paint>(primitives) == std::ssize(primitives);
-}
 
 std::vector<PlannedPass> split_into_passes(const Plan& plan) {
     if (plan.input.channels() < 4 || plan.output.channels() < 4) {

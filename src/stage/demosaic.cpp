@@ -2,7 +2,9 @@
 
 namespace framepass {
 
-std::vector<std::string> names_of(DemosaicMethod /*tag*/) { return {"bilinear", "malvar"}; }
+std::vector<std::string> names_of(DemosaicMethod /*tag*/) {
+    return {"bilinear", "malvar", "menon"};
+}
 
 Declaration declare(Demosaic& stage) {
     return {"demosaic",

@@ -1,5 +1,5 @@
 #include "format/size_check.hpp"
-#include "stage/channels.hpp"
+#include "stage/checks.hpp"
 #include "stage/stage.hpp"
 
 namespace framepass {

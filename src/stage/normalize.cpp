@@ -1,4 +1,4 @@
-#include "stage/channels.hpp"
+#include "stage/checks.hpp"
 #include "stage/stage.hpp"
 
 namespace framepass {

@@ -1,5 +1,5 @@
 #include "plan/boxes.hpp"
-#include "stage/channels.hpp"
+#include "stage/checks.hpp"
 #include "stage/stage.hpp"
 
 namespace framepass {

@@ -1,6 +1,7 @@
 // What is done alike for every stage: parsing, printing, help and lowering.
 #include "stage/stage.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "framepass/catalog.hpp"
@@ -76,7 +77,9 @@ StageInfo stage_info(std::string_view name) { return info_of(stage_named(name));
 
 Program lower_stages(const Format& input, std::span<const Stage> stages, bool gray_output) {
     check_count(stages.size());
-    ProgramBuilder builder(input, gray_output);
+    const bool names_demosaic = std::ranges::any_of(
+        stages, [](const Stage& stage) { return std::holds_alternative<Demosaic>(stage); });
+    ProgramBuilder builder(input, gray_output, names_demosaic);
     std::vector<Stage> defaults = default_stages();
     for (const Stage& stage : stages) {
         const std::string_view name = declare_any(defaults[stage.index()]).name;

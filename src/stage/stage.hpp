@@ -12,6 +12,16 @@
 namespace framepass {
 
 Declaration declare(Demosaic& stage);
+Declaration declare(WhiteBalance& stage);
+Declaration declare(FixPixels& stage);
+Declaration declare(Srgb& stage);
+Declaration declare(Gain& stage);
+Declaration declare(Curve& stage);
+Declaration declare(ColorMatrix& stage);
+Declaration declare(Channels& stage);
+Declaration declare(Crop& stage);
+Declaration declare(Flip& stage);
+Declaration declare(Rotate& stage);
 Declaration declare(Enhance& stage);
 Declaration declare(Gamma& stage);
 Declaration declare(Gray& stage);
@@ -23,6 +33,16 @@ Declaration declare(Overlay& stage);
 Declaration declare(Recipe& stage);
 
 void lower(const Demosaic& stage, ProgramBuilder& builder);
+void lower(const WhiteBalance& stage, ProgramBuilder& builder);
+void lower(const FixPixels& stage, ProgramBuilder& builder);
+void lower(const Srgb& stage, ProgramBuilder& builder);
+void lower(const Gain& stage, ProgramBuilder& builder);
+void lower(const Curve& stage, ProgramBuilder& builder);
+void lower(const ColorMatrix& stage, ProgramBuilder& builder);
+void lower(const Channels& stage, ProgramBuilder& builder);
+void lower(const Crop& stage, ProgramBuilder& builder);
+void lower(const Flip& stage, ProgramBuilder& builder);
+void lower(const Rotate& stage, ProgramBuilder& builder);
 void lower(const Enhance& stage, ProgramBuilder& builder);
 void lower(const Gamma& stage, ProgramBuilder& builder);
 void lower(const Gray& stage, ProgramBuilder& builder);
@@ -34,7 +54,9 @@ void lower(const Overlay& stage, ProgramBuilder& builder);
 void lower(const Recipe& stage, ProgramBuilder& builder);
 
 std::vector<std::string> names_of(DemosaicMethod tag);
+std::vector<std::string> names_of(ChannelOrder tag);
 std::vector<std::string> names_of(Filter tag);
+std::vector<std::string> names_of(FlipAxis tag);
 std::vector<std::string> names_of(LensModel tag);
 std::vector<std::string> names_of(RecipeName tag);
 

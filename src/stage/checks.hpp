@@ -1,4 +1,4 @@
-// Parameters that hold one value for all channels, or one for each.
+// Checks and conversions that several stages share.
 #pragma once
 
 #include <cmath>
@@ -10,6 +10,12 @@
 
 namespace framepass {
 
+inline void check_gain(double gain) {
+    if (std::isnan(gain) || gain < 0 || gain > 1e9)
+        refuse("a gain must be finite and at least 0, not ", gain);
+}
+
+/// From one value for all channels, or one for each.
 inline Vector3 per_channel(std::string_view name, std::span<const double> values) {
     if (values.size() != 1 && values.size() != 3) {
         refuse(name, " needs one value or three, not ", values.size());
