@@ -41,7 +41,9 @@ public:
         if (planned.pass.sampler == Sampler::separable) {
             columns.build(call.axes(frame, planned.pass).x, frame.target.width);
         }
-        std::uint8_t* rows = rows_.reserve(8 * columns.plane_floats() * sizeof(float));
+        std::uint8_t* rows = rows_.reserve(
+            (planned.pass.stencil == Stencil::menon ? menon_floats : 8 * columns.plane_floats()) *
+            sizeof(float));
         item_ = item;
         job_ = {&planned.pass, frame,       values,   readings,
                 boxes.data(),  &box_index_, &columns, reinterpret_cast<float*>(rows),

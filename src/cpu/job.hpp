@@ -10,6 +10,9 @@ namespace framepass::cpu {
 /// The widest vector holds 16 runs of four pixels. Row buffers and tables are padded to this.
 inline constexpr int widest_block = 64;
 
+inline constexpr int menon_tile_rows = 48;
+inline constexpr int menon_floats = 57 * 1024;
+
 /// One item's part in one pass, with the scratch memory of the thread that runs it.
 struct Job {
     const Pass* pass;
@@ -19,8 +22,9 @@ struct Job {
     const Box* boxes;
     const BoxIndex* box_index;  // if the pass paints
     const ColumnTaps* columns;  // if it is separable
-    float* blended_rows;        // likewise: two rows of four planes, `columns->plane_floats()` each
-    Totals* totals;             // if it meters
+    float* rows;  // if separable, two rows of four planes of `columns->plane_floats()`; for Menon,
+                  // a tile
+    Totals* totals;  // if it meters
 };
 
 /// Runs target rows `top` .. `bottom` - 1. `top` is even, and so is `bottom` but at the frame's

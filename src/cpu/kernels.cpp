@@ -49,6 +49,7 @@ FP_FN std::uint8_t* row_address(std::uint8_t* top, int y, int stride) {
 #include "cpu/strips.inl"
 #include "cpu/fused.inl"
 #include "cpu/lookup.inl"
+#include "cpu/menon_tiles.inl"
 #include "cpu/separable.inl"
 #include "cpu/warps.inl"
 // clang-format on
@@ -61,6 +62,7 @@ Kernel kernel_for(const Pass& pass) {
         case Sampler::placed: return run_warp<placed_strip>;
         case Sampler::direct: break;
     }
+    if (pass.stencil == Stencil::menon) return run_menon;
     const Kernel fused = fused_kernel(pass);
     return fused ? fused : run_direct;
 }

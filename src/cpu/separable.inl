@@ -7,7 +7,7 @@ FP_FN const Axes& axes_of(const Job& job) {
 
 FP_FN float* blended_plane(const Job& job, int y, int c) {
     const int row = y & job.pass->target.chroma_shift_y;
-    return job.blended_rows + (row * 4 + c) * job.columns->plane_floats();
+    return job.rows + (row * 4 + c) * job.columns->plane_floats();
 }
 
 FP_FN bool is_resampled(const Pass& pass, int c) {

@@ -22,6 +22,7 @@ Kernel kernel_for(const Pass& pass, Shape shape) {
 }  // namespace
 
 Kernel direct_kernel(const Pass& pass, Shape shape) {
+    if (pass.stencil == Stencil::menon) return menon_kernel(pass, shape);
     if (has_stencil(pass)) {
         const Kernel bayer = bayer_kernel(pass, shape);
         return bayer.function ? bayer : stencil_kernel(pass, shape);

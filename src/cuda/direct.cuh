@@ -55,7 +55,9 @@ struct AnyDirect {
     }
 };
 
-/// Any pass that `has_stencil`.
+Kernel menon_kernel(const Pass& pass, Shape shape);
+
+/// Any other pass that `has_stencil`.
 Kernel stencil_kernel(const Pass& pass, Shape shape);
 
 /// The kernel that is fixed for this demosaicing pass, if there is one.

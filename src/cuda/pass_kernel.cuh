@@ -21,6 +21,10 @@ inline constexpr bool may_paint =
 template <class Ops>
 inline constexpr bool follows_meter = requires(LaunchHeader header) { Ops::set_up(header); };
 
+/// A source that the whole block sets up, likewise.
+template <class Source>
+inline constexpr bool is_block_wide = requires { &Source::set_up; };
+
 template <class Source, class Ops, class Sink>
 FP_FN void run_tile(const LaunchHeader& header, const ItemContext& item,
                     const typename Source::Access& access, int y, bool is_real, Sink& sink) {
@@ -35,6 +39,11 @@ FP_FN void run_tile(const LaunchHeader& header, const ItemContext& item,
 
     Source source;
     if (may_paint<Ops>) wait_for_earlier_work();
+    if constexpr (is_block_wide<Source>) {
+        source.set_up(access, pass, item,
+                      header.top + 2 * block_warps * static_cast<int>(blockIdx.y));
+        if (!is_real) return;
+    }
     source.load(access, pass, item, y);
     if constexpr (follows_meter<Ops>) {
         wait_for_earlier_work();
@@ -87,7 +96,7 @@ __global__ void __launch_bounds__(block_threads, Source::blocks_per_multiprocess
         for (; y < bottom; y += 2 * block_warps * static_cast<int>(gridDim.y)) {
             run_tile<Source, Ops>(header, item, access, y, true, sink);
         }
-    } else if (y < bottom || follows_meter<Ops>) {
+    } else if (y < bottom || follows_meter<Ops> || is_block_wide<Source>) {
         run_tile<Source, Ops>(header, item, access, y < bottom ? y : 0, y < bottom, sink);
     }
     if (may_paint<Ops>) wait_for_earlier_work();

@@ -47,6 +47,7 @@ struct Input : Surface, OpContext {};
 #include "pixel/chroma.inl"
 #include "pixel/sites.inl"
 #include "pixel/demosaic.inl"
+#include "pixel/menon.inl"
 #include "pixel/write.inl"
 #include "pixel/packings.inl"
 #include "pixel/curves.inl"

@@ -17,14 +17,14 @@ FP_FN void mirror_sites(const Access& access, int width, F* sites) {
     if (Access::is_interior) return;
     F* own = sites + Reach;
     const I left = splat(width) - access.x();  // sites of the row from the run's first on
+    if (Reach > 0) own[-1] = select(left == splat(width), own[1], own[-1]);
     FP_UNROLL
     for (int i = 1; i < (Reach == 0 ? 0 : Access::run + Reach); ++i) {
         if (Access::whole && i < Access::run) continue;
         own[i] = select(left == splat(i), own[i - 2], own[i]);
         if (Reach == 2 && i >= 2) own[i] = select(left == splat(i - 1), own[i - 4], own[i]);
     }
-    FP_UNROLL
-    for (int i = 1; i <= Reach; ++i) own[-i] = select(left == splat(width), own[i], own[-i]);
+    if (Reach > 1) own[-2] = select(left == splat(width), own[2], own[-2]);
 }
 
 /// 8-bit codes with nothing done to them.
@@ -55,8 +55,8 @@ struct MappedSites {
         return map_of(pass, source).phase;
     }
 
-    FP_FN static F mapped(F code, F black, F gain, F high) {
-        return min(max(code - black, splat(0.0F)) * gain, high);
+    FP_FN static F mapped(F code, F black, F low, F gain, F high) {
+        return min(max(code - black, low) * gain, high);
     }
 
     /// `phase` is as seen from this row: 0 or 1 if it holds red, else 2 or 3.
@@ -80,8 +80,8 @@ struct MappedSites {
         FP_UNROLL
         for (int i = 0; i < Count; ++i) {
             const int x = (i + First) & 1;
-            sites[i] =
-                mapped(sites[i], splat(row.black[x]), splat(row.gain[x]), splat(row.high[x]));
+            sites[i] = mapped(sites[i], splat(row.black[x]), splat(map_of(pass, source).low),
+                              splat(row.gain[x]), splat(row.high[x]));
         }
     }
 };

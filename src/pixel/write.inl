@@ -165,7 +165,7 @@ struct WriteBayer {
     }
 };
 
-/// It takes real values from 0 to 1, not codes, since each site has its own levels.
+/// It takes real values, not codes, since each site has its own levels.
 struct WriteRaw {
     FP_FN static void put_field(I (&words)[2], BitField field, I bits) {
         const I placed = shift_left(bits & splat((1 << field.count) - 1), field.first & 31);
@@ -184,8 +184,8 @@ struct WriteRaw {
             const F value =
                 pass.target.is_mosaic ? site_sample(pass.target, y, pixels, i) : pixels[i].c[0];
             const float black = pass.target_black[(y & 1) * 2 + i % 2];
-            const F level =
-                fma(clamp(value, 0.0F, 1.0F), splat(pass.target_white - black), splat(black));
+            const F level = clamp(fma(value, splat(pass.target_white - black), splat(black)), 0.0F,
+                                  static_cast<float>((1 << fields.bits) - 1));
             const I code =
                 round_to_int(select(access.x() < splat(target.width - i), level, splat(0.0F)));
             put_field(words, fields.low[i], code);

@@ -43,6 +43,12 @@ bool is_in_place(const Plan& plan, const Surface& input, const Surface& output) 
            plan.is_pointwise;
 }
 
+// Writing sets them, so every back end must write every pixel to give the same bytes.
+bool has_spare_bits(const Layout& layout, int width) {
+    return layout.packing == Packing::raw || layout.packing == Packing::yuv10_semiplanar ||
+           (layout.packing == Packing::yuv_packed && width % 2 == 1);
+}
+
 bool is_scratch(Buffer buffer) {
     return buffer == Buffer::even_scratch || buffer == Buffer::odd_scratch;
 }
@@ -236,11 +242,11 @@ void Call::place(std::uint8_t* scratch) {
             Frame& placed = frame(pass, index);
             place_in(planned.source, planned.pass.source, placed.source);
             place_in(planned.target, planned.pass.target, placed.target);
-            // Writing an odd packed row sets its spare luma, so all of its rows must be written.
-            const bool has_spare =
-                planned.pass.target.packing == Packing::yuv_packed && item.output.width % 2 == 1;
             const bool same_bytes = placed.source.data[0] == placed.target.data[0];
-            placed.sparse = plan_.paints_only && same_bytes && !has_spare ? 1 : 0;
+            placed.sparse = plan_.paints_only && same_bytes &&
+                                    !has_spare_bits(planned.pass.target, item.output.width)
+                                ? 1
+                                : 0;
         }
     }
 }

@@ -39,6 +39,7 @@ public:
         constexpr std::array stencils{"",
                                       "demosaic bilinear",
                                       "demosaic malvar",
+                                      "demosaic menon",
                                       "sort the sites by colour",
                                       "repair outliers",
                                       "linear chroma, sited left",

@@ -64,7 +64,8 @@ enum class Stencil : std::uint8_t {
     none,
     bilinear,
     malvar,
-    sort,  // a site goes to its colour's channel, and the other two are above white
+    menon,  // from a mosaic in scratch memory, and never into a meter
+    sort,   // a site goes to its colour's channel, and the other two are above white
     repair,
     chroma_left,  // linear chroma, by its siting
     chroma_center,
@@ -173,7 +174,7 @@ struct alignas(16) Placing {
     std::int32_t transposes;
 };
 
-/// A site's value is (code - black) * gain, held to 0 .. high.
+/// A site's value is min(max(code - black, low) * gain, high).
 struct alignas(16) SiteMap {
     struct alignas(8) Row {
         float black[2];  // by the column's parity
@@ -181,6 +182,7 @@ struct alignas(16) SiteMap {
         float high[2];
     };
     Row rows[2];
+    float low;
     std::int32_t red_phase;  // red_x + 2 red_y
     std::int32_t phase;      // the same for the colour that is to come first in the registers
 };

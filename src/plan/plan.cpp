@@ -57,6 +57,7 @@ void check_formats(const Plan& plan) {
 
 bool means_the_same(const Format& input, const Format& output) {
     return input.name() == output.name() && levels_of(input) == levels_of(output) &&
+           planned_layout(input) == planned_layout(output) &&
            input.options().matrix == output.options().matrix &&
            input.options().range.value_or(YuvRange::limited) ==
                output.options().range.value_or(YuvRange::limited);
@@ -85,10 +86,9 @@ Plan make_plan(const Format& input, Program program, const Format& output) {
 
     const std::vector<Primitive>& primitives = plan.program.primitives;
     plan.meters = count_of<Tone>(primitives) + count_of<Balance>(primitives);
-    // Raw formats have spare bits, which are written as zeros.
-    plan.paints_only = means_the_same(input, written) && layout_of(input).packing != Packing::raw &&
-                       layout_of(input).packing != Packing::yuv10_semiplanar &&
-                       !primitives.empty() && count_of<Paint>(primitives) == std::ssize(primitives);
+    const int paints = count_of<Paint>(primitives);
+    plan.paints_only = means_the_same(input, written) && paints > 0 &&
+                       paints + count_of<Interpolate>(primitives) == std::ssize(primitives);
     plan.passes = split_into_passes(plan);
     plan.is_pointwise = plan.program.geometry.empty();
     for (PlannedPass& planned : plan.passes) {

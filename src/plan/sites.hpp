@@ -14,6 +14,7 @@ namespace framepass {
 struct SitePlan {
     std::optional<Levels> levels;  // where it reads the input's codes
     std::vector<Scale> gains;
+    bool clamps = true;  // to black and white
     bool blue_first =
         false;  // the phase is given for blue, which then comes first in the registers
 };

@@ -49,12 +49,14 @@ private:
         pass.stencil = chroma_stencil(plan_);
         pass.fourth_in = fourth_ == Fourth::alpha;
         pass.scrub_in = !is_integer(plan_.input.sample_type()) && !plan_.paints_only;
-        // Plain bytes can only be demosaiced as they are.
-        if (is_mosaic_ && !std::holds_alternative<Interpolate>(primitives.front()))
+        // Plain bytes serve only the methods that read them, with nothing before.
+        const auto* first = is_mosaic_ ? std::get_if<Interpolate>(&primitives.front()) : nullptr;
+        if (is_mosaic_ && (first == nullptr || first->method == DemosaicMethod::menon))
             pass.source.packing = Packing::raw;
         if (pass.source.packing == Packing::raw) {
-            open_.sites = SitePlan{.levels = levels_of(plan_.input), .gains = {}};
-            folder_ = Folder(Affine::uniform(1, 1), {0, 1});
+            open_.sites = SitePlan{
+                .levels = levels_of(plan_.input), .gains = {}, .clamps = !plan_.paints_only};
+            folder_ = Folder(Affine::uniform(1, 1), plan_.paints_only ? Range{} : Range{0, 1});
             return;
         }
         if (stays_in_yuv(plan_) || plan_.paints_only) return;
@@ -79,6 +81,7 @@ private:
 
     void add(const Interpolate& interpolate) {
         Pass& pass = open_.pass;
+        if (interpolate.method == DemosaicMethod::menon) end_pass();
         const bool is_plain = pass.source.packing == Packing::bayer8;
         const bool blue_first = wanted_order().is_reversing();
         if (!is_plain) {
@@ -89,13 +92,14 @@ private:
             pass.source.red_y ^= 1;
         }
         const bool bilinear = interpolate.method == DemosaicMethod::bilinear;
-        pass.stencil = bilinear ? Stencil::bilinear : Stencil::malvar;
+        pass.stencil = std::array{Stencil::bilinear, Stencil::malvar, Stencil::menon}.at(
+            static_cast<std::size_t>(interpolate.method));
         const double white = is_plain ? 255 : 1;
-        // Negative weights overshoot by less than full scale.
-        const Range range = bilinear ? Range{0, white} : Range{-white, 2 * white};
+        // Negative weights overshoot, by a few times full scale at the most.
+        const Range range = bilinear ? Range{0, white} : Range{-8 * white, 8 * white};
         folder_ = Folder(Affine::uniform(3, 1 / white) * wanted_order(),
-                         may_pass_white_ ? Range{} : range);
-        folder_.clamp_to_unit_range();
+                         may_pass_white_ || (plan_.paints_only && !is_plain) ? Range{} : range);
+        if (!plan_.paints_only || is_plain) folder_.clamp_to_unit_range();
         is_mosaic_ = false;
     }
 
@@ -149,6 +153,7 @@ private:
 
     // A copy of the open pass that ends in a meter.
     Pass& add_meter(MeterKind kind) {
+        if (open_.pass.stencil == Stencil::menon) end_pass();
         const double white = folder_.settle_scale();
         Folder metered = folder_;
         metered.clamp_to_unit_range();
@@ -278,7 +283,10 @@ private:
         } else if (is_integer(sample) && !is_yuv && !plan_.paints_only) {
             folder_.clamp_to_unit_range();
         }
-        if (is_integer(sample) && !is_yuv) {
+        // A raw writer saturates at its codes' ends, which are black and white only without levels.
+        const bool has_raw_levels = pass.target.packing == Packing::raw &&
+                                    (!output.options().black.empty() || output.options().white);
+        if (is_integer(sample) && !is_yuv && !has_raw_levels) {
             folder_.drop_saturating_clamp(register_range(output).high, pass.ops_before);
         }
         std::ranges::transform(levels_of(output).cell_black, pass.target_black, as_constant);

@@ -7,9 +7,10 @@ std::vector<std::string> names_of(DemosaicMethod /*tag*/) {
 }
 
 Declaration declare(Demosaic& stage) {
-    return {"demosaic",
-            "Bayer to RGB. A Bayer pipeline without one gets it before its first stage.",
-            {parameter("method", stage.method, "malvar is sharper; bilinear is faster.")}};
+    return {
+        "demosaic",
+        "Bayer to RGB. A Bayer pipeline without one gets it before its first stage.",
+        {parameter("method", stage.method, "bilinear is the fastest, and menon the sharpest.")}};
 }
 
 void lower(const Demosaic& stage, ProgramBuilder& builder) { builder.demosaic(stage.method); }

@@ -1,0 +1,100 @@
+// Menon's demosaicing, a tile at a time through the L2 cache. Lanes are neighbouring pairs of
+// pixels.
+
+// A row of pairs has a margin of one widest vector before it, and of two after, for steps to spill
+// into.
+inline constexpr int menon_margin = 16;
+inline constexpr std::ptrdiff_t menon_row_floats = strip_pixels / 2 + 3 * menon_margin;
+inline constexpr std::ptrdiff_t menon_plane_floats =
+    menon_row_floats * (menon_tile_rows + 2 * menon::reach);
+static_assert(menon::planes * menon_plane_floats <= menon_floats);
+
+struct MenonSite {
+    float* pair;
+    int parity;
+
+    [[nodiscard]] FP_FN F at(menon::Plane plane, int dx, int dy) const {
+        return from_bits(load_ints(pair + plane * menon_plane_floats + dy * menon_row_floats +
+                                   ((parity + dx) >> 1)));
+    }
+    FP_FN void put(menon::Plane plane, F value) const {
+        store_ints(bits_of(value), pair + plane * menon_plane_floats);
+    }
+};
+
+/// The tile's first pair in row `y`. Tiles start at multiples of their size.
+FP_FN float* menon_row(const Job& job, int top, int y) {
+    return job.rows + (y - top + menon::reach) * menon_row_floats + menon_margin;
+}
+
+FP_FN int menon_phase(const Job& job) {
+    return value_at<SiteMap>(job.values, job.pass->site_map).phase;
+}
+
+inline void load_menon_row(const Job& job, Span span, float* pairs) {
+    const Surface& source = job.frame.source;
+    const auto* row = reinterpret_cast<const float*>(
+        row_of(source, 0, menon::reflected(span.y, source.height), 0).data);
+    const bool color_is_odd = menon::color_parity(menon_phase(job), span.y) != 0;
+    for (int x = span.left - menon::reach; x < span.right + menon::reach; x += 2 * lanes) {
+        float edge[2 * lanes];
+        const bool is_inside = x >= 0 && x + 2 * lanes <= source.width;
+        for (int i = 0; i < (is_inside ? 0 : 2 * lanes); ++i)
+            edge[i] = row[menon::reflected(x + i, source.width)];
+        const float* from = is_inside ? row + x : edge;
+        I sites[2];
+        unzip(load_ints(from), load_ints(from + lanes), sites[0], sites[1]);
+        const MenonSite site{pairs + (x - span.left) / 2, 0};
+        site.put(menon::color, from_bits(color_is_odd ? sites[1] : sites[0]));
+        site.put(menon::green, from_bits(color_is_odd ? sites[0] : sites[1]));
+    }
+}
+
+inline void menon_strip(const Job& job, Span span, Block* blocks) {
+    const int parity = menon::color_parity(menon_phase(job), span.y);
+    const bool first_in_row = menon::is_first_in_row(menon_phase(job), span.y);
+    float* pairs = menon_row(job, span.y / menon_tile_rows * menon_tile_rows, span.y);
+    for (int x = span.left; x < span.right;
+         x += block_pixels, ++blocks, pairs += block_pixels / 2) {
+        FP_UNROLL
+        for (int side = 0; side < 2; ++side) {
+            const Pixel first =
+                menon::pixel_at(MenonSite{pairs, side}, side != parity, first_in_row);
+            const Pixel second =
+                menon::pixel_at(MenonSite{pairs + lanes, side}, side != parity, first_in_row);
+            FP_UNROLL
+            for (int c = 0; c < 3; ++c) {
+                I dealt[2];
+                unzip(bits_of(first.c[c]), bits_of(second.c[c]), dealt[0], dealt[1]);
+                (*blocks)[side].c[c] = from_bits(dealt[0]);
+                (*blocks)[side + 2].c[c] = from_bits(dealt[1]);
+            }
+        }
+    }
+}
+
+inline void run_menon(const Job& job, int top, int bottom) {
+    StripRunner runner(job, menon_strip);
+    for (int first = top; first < bottom;) {
+        const int tile_top = first / menon_tile_rows * menon_tile_rows;
+        const int end = std::min(tile_top + menon_tile_rows, bottom);
+        for (int left = 0; left < job.frame.target.width; left += strip_pixels) {
+            const int right = std::min(left + strip_pixels, job.frame.target.width);
+            for (int y = first - menon::reach; y < end + menon::reach; ++y)
+                load_menon_row(job, {left, right, y}, menon_row(job, tile_top, y));
+            FP_UNROLL
+            for (int step = 0; step < menon::steps; ++step) {
+                const int margin = menon::reach - 2 * (step + 1);
+                for (int y = first - margin; y < end + margin; ++y) {
+                    const int parity = menon::color_parity(menon_phase(job), y);
+                    for (int pair = -margin / 2; 2 * pair < right - left + margin; pair += lanes) {
+                        menon::run_step(step,
+                                        MenonSite{menon_row(job, tile_top, y) + pair, parity});
+                    }
+                }
+            }
+            runner.run_rows(left, right, first, end);
+        }
+        first = end;
+    }
+}
