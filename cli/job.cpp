@@ -20,6 +20,9 @@ namespace {
 
 using Sources = std::vector<std::unique_ptr<io::Source>>;
 
+/// The CPU's time in the stages after which a clip is long enough to pay for starting CUDA.
+constexpr std::chrono::seconds gpu_worth_starting{1};
+
 [[noreturn]] void wrong_usage(const std::string& message) {
     throw Error(ErrorKind::invalid_argument, message);
 }
@@ -47,7 +50,7 @@ void bring_to_one_format(Sources& sources) {
     for (const auto& source : sources) {
         const Format& format = source->info().format;
         differ = differ || format != sources.front()->info().format;
-        deep = deep || format.sample_bytes() > 1;
+        deep = deep || format.bits() > 8;
         alpha = alpha || format.channels() == 4;
     }
     if (!differ) return;
@@ -101,10 +104,17 @@ public:
         for (const auto& source : sources_) {
             if (!source->info().note.empty()) notes.push_back(source->info().note);
         }
+        if (!gpu_failure_.empty()) notes.push_back("the GPU was not used: " + gpu_failure_);
         return notes;
     }
 
     [[nodiscard]] std::string describe() const { return pipeline_.describe(first().size); }
+
+    /// Where the stages ran.
+    [[nodiscard]] std::string device_used() const {
+        if (device_.kind != DeviceKind::automatic) return arguments_.device;
+        return gpu_prepared_ ? "cpu, then the faster of cpu and cuda," : "cpu";
+    }
 
     /// Returns the number of frames of each input.
     std::int64_t run() {
@@ -128,7 +138,7 @@ public:
                 items[i].output = outputs[i];
                 items[i].values = values[i];
             }
-            pipeline_.run(items);
+            run_stages(items);
             sink->write();
         }
         sink->finish();
@@ -137,6 +147,39 @@ public:
 
 private:
     [[nodiscard]] const io::SourceInfo& first() const { return sources_.front()->info(); }
+
+    void run_stages(std::span<const Item> items) {
+        if (device_.kind == DeviceKind::automatic && in_stages_ > gpu_worth_starting &&
+            !std::exchange(gpu_sought_, true)) {
+            prepare_gpu();
+        }
+        const auto start = std::chrono::steady_clock::now();
+        pipeline_.run(items);
+        in_stages_ += std::chrono::steady_clock::now() - start;
+    }
+
+    /// From here on, the pipeline takes whichever of the CPU and a GPU is faster.
+    void prepare_gpu() {
+        Size largest;
+        for (const auto& source : sources_) {
+            largest.width = std::max(largest.width, source->info().size.width);
+            largest.height = std::max(largest.height, source->info().size.height);
+        }
+        const auto is_gpu = [](const DeviceInfo& info) {
+            return info.device.kind == DeviceKind::cuda;
+        };
+        try {
+            if (std::ranges::none_of(available_devices(), is_gpu)) return;
+            pipeline_.prepare(largest,
+                              {.batch = static_cast<int>(sources_.size()), .host_frames = true});
+            gpu_prepared_ = true;
+        } catch (const Error& error) {
+            // A GPU that is full or broken must not cost a run that the CPU can finish.
+            pipeline_ = Pipeline(pipeline_.input_format(), pipeline_.stages(),
+                                 pipeline_.output_format(), Device::cpu(device_.threads));
+            gpu_failure_ = error.what();
+        }
+    }
 
     [[noreturn]] void unequal_lengths(std::size_t shorter, std::size_t longer,
                                       std::int64_t frames) const {
@@ -186,6 +229,10 @@ private:
     Sources sources_;
     Pipeline pipeline_;
     Size output_size_;
+    std::chrono::steady_clock::duration in_stages_{};
+    bool gpu_sought_ = false;
+    bool gpu_prepared_ = false;
+    std::string gpu_failure_;
 };
 
 }  // namespace
@@ -200,11 +247,8 @@ std::string run(const JobArguments& arguments) {
     summary << (arguments.output == "-" ? "standard output" : arguments.output) << ": "
             << count_of(frames, "frame");
     if (arguments.inputs.size() > 1) summary << " of " << arguments.inputs.size() << " inputs";
-    // Files' frames are in host memory, which `auto` runs on the CPU.
-    summary << ", " << job.conversion() << ", on "
-            << (parse_device(arguments.device).kind == DeviceKind::automatic ? "cpu"
-                                                                             : arguments.device)
-            << " in " << std::fixed << std::setprecision(3) << elapsed.count() << " s";
+    summary << ", " << job.conversion() << ", on " << job.device_used() << " in " << std::fixed
+            << std::setprecision(3) << elapsed.count() << " s";
     for (const std::string& note : job.notes()) summary << "; " << note;
     return summary.str();
 }

@@ -7,6 +7,7 @@
 namespace framepass::cli {
 
 [[nodiscard]] std::string list_formats();
+[[nodiscard]] std::string describe_format(std::string_view name);
 [[nodiscard]] std::string list_stages();
 [[nodiscard]] std::string describe_stage(std::string_view name);
 [[nodiscard]] std::string list_devices();

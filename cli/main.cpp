@@ -77,14 +77,16 @@ int dispatch(int argc, char** argv) {
     app.footer(examples);
 
     JobArguments job;
-    std::string stage;
+    std::string name;
     CLI::App* run_command = add_job_command(app, "run", "Run stages on files", job);
     run_command->get_option("--output")->required();
     add_job_command(app, "plan", "Print the passes that `run` would make, and run nothing", job);
-    app.add_subcommand("formats", "List the pixel formats")->footer("");
+    app.add_subcommand("formats", "List the pixel formats, or explain one")
+        ->footer("")
+        ->add_option("NAME", name, "A format, by any of its names");
     app.add_subcommand("stages", "List the stages, or explain one")
         ->footer("")
-        ->add_option("NAME", stage, "A stage");
+        ->add_option("NAME", name, "A stage");
     app.add_subcommand("devices", "List the devices that work on this machine")->footer("");
 
     try {
@@ -101,9 +103,9 @@ int dispatch(int argc, char** argv) {
     } else if (app.got_subcommand("plan")) {
         std::cout << plan(job);
     } else if (app.got_subcommand("formats")) {
-        std::cout << list_formats();
+        std::cout << (name.empty() ? list_formats() : describe_format(name));
     } else if (app.got_subcommand("stages")) {
-        std::cout << (stage.empty() ? list_stages() : describe_stage(stage));
+        std::cout << (name.empty() ? list_stages() : describe_stage(name));
     } else if (app.got_subcommand("devices")) {
         std::cout << list_devices();
     } else {

@@ -75,7 +75,7 @@ private:
 /// A tensor's planes, one above the other, are a grey picture.
 fp::Image planes_of(const fp::Image& tensor, double black) {
     const auto [width, height] = tensor.size();
-    fp::Image planes(fp::Format("gray32f").with({.black = black}),
+    fp::Image planes(fp::Format("gray32f").with({.black = {black}}),
                      {width, height * tensor.format().channels()});
     std::ranges::copy(tensor.bytes(), planes.bytes().begin());
     return convert(planes, "gray8");

@@ -21,6 +21,7 @@ target_link_libraries(framepass_io_chain
 
 add_library(framepass_io STATIC
   frames/container.cpp
+  frames/depth_check.cpp
   frames/npy.cpp
   frames/plain_sink.cpp
   frames/plain_source.cpp
@@ -40,6 +41,7 @@ if(FRAMEPASS_FFMPEG)
     ffmpeg/media_sink.cpp
     ffmpeg/media_source.cpp
     ffmpeg/orientation.cpp
+    ffmpeg/pixel_formats.cpp
     ffmpeg/support.cpp)
   target_link_libraries(framepass_io PRIVATE PkgConfig::FFMPEG)
 else()

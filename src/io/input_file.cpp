@@ -25,8 +25,12 @@ void refuse(std::string_view name, std::string_view problem) {
     throw Error(ErrorKind::invalid_argument, std::string(name).append(": ").append(problem));
 }
 
+std::string input_name(const std::filesystem::path& path) {
+    return path == "-" ? "standard input" : path.string();
+}
+
 InputFile::InputFile(const std::filesystem::path& path)
-    : name_(path == "-" ? "standard input" : path.string()),
+    : name_(input_name(path)),
       descriptor_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                               : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (descriptor_ < 0) fail_with_errno(name_, "open it");

@@ -19,6 +19,9 @@ namespace framepass::io {
 /// Throws an invalid_argument error that reads "NAME: PROBLEM".
 [[noreturn]] void refuse(std::string_view name, std::string_view problem);
 
+/// What messages call this input.
+[[nodiscard]] std::string input_name(const std::filesystem::path& path);
+
 /// A file read straight into the caller's memory, with no buffer between. "-" is standard input.
 class InputFile {
 public:

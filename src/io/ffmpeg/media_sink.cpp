@@ -30,7 +30,7 @@ public:
     MediaSink(const std::filesystem::path& path, const SinkOptions& options)
         : container_(container_of(path)),
           options_(options),
-          pixel_format_(av_get_pix_fmt(container_.find(options.format.name())->pixel_format)),
+          pixel_format_(av_get_pix_fmt(container_.find(options.format)->pixel_format)),
           layout_(*av_pix_fmt_desc_get(pixel_format_)),
           file_(path, options.replace) {
         silence_ffmpeg();
@@ -157,7 +157,9 @@ private:
         encoder_->color_range = frame_->color_range = limited ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
         if (layout_.nb_components == 1 || (layout_.flags & AV_PIX_FMT_FLAG_RGB) != 0) return;
         encoder_->colorspace = frame_->colorspace = colorspace_of(tags.matrix);
-        encoder_->chroma_sample_location = frame_->chroma_location = AVCHROMA_LOC_CENTER;
+        // Averaged chroma lies at the centre. A caller who only repacks may know better.
+        encoder_->chroma_sample_location = frame_->chroma_location =
+            tags.siting == ChromaSiting::left ? AVCHROMA_LOC_LEFT : AVCHROMA_LOC_CENTER;
     }
 
     void start_stream() {
@@ -172,8 +174,9 @@ private:
 
     /// Brings 16-bit samples to the encoder's byte order, from floats if the pipeline wrote those.
     void store_words() {
-        const double black = options_.format.options().black.value_or(0);
-        const double scale = 65535 / (options_.format.options().white.value_or(1) - black);
+        const FormatOptions& levels = options_.format.options();
+        const double black = levels.black.empty() ? 0 : levels.black.front();
+        const double scale = 65535 / (levels.white.value_or(1) - black);
         const std::ptrdiff_t row_samples = std::ptrdiff_t{layout_.nb_components} * frame_->width;
         for (std::ptrdiff_t y = 0; y < frame_->height; ++y) {
             std::uint8_t* row = frame_->data[0] + y * frame_->linesize[0];

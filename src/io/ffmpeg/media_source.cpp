@@ -6,87 +6,11 @@
 
 #include "framepass/limits.hpp"
 #include "io/ffmpeg/decoder.hpp"
+#include "io/ffmpeg/pixel_formats.hpp"
 #include "io/frames/backends.hpp"
 
 namespace framepass::io {
 namespace {
-
-/// FFmpeg's names and ours.
-constexpr std::pair<std::string_view, std::string_view> same_layouts[] = {
-    {"rgb24", "rgb8"},        {"bgr24", "bgr8"},        {"rgba", "rgba8"},
-    {"bgra", "bgra8"},        {"rgb48le", "rgb16"},     {"rgbf32le", "rgb32f"},
-    {"rgbaf32le", "rgba32f"}, {"gray", "gray8"},        {"gray16le", "gray16"},
-    {"grayf32le", "gray32f"}, {"uyvy422", "uyvy"},      {"yuyv422", "yuyv"},
-    {"yvyu422", "yvyu"},      {"nv12", "nv12"},         {"nv21", "nv21"},
-    {"nv16", "nv16"},         {"yuv420p", "i420"},      {"yuv422p", "i422"},
-    {"yuv444p", "i444"},      {"bayer_rggb8", "rggb8"}, {"bayer_grbg8", "grbg8"},
-    {"bayer_gbrg8", "gbrg8"}, {"bayer_bggr8", "bggr8"}};
-
-std::optional<Format> same_layout(AVPixelFormat pixel_format) {
-    for (const auto& [theirs, ours] : same_layouts) {
-        if (theirs == av_get_pix_fmt_name(pixel_format)) return Format(ours);
-    }
-    return std::nullopt;
-}
-
-/// "yuvj420p" and its like are plain YUV that implies the full range.
-AVPixelFormat layout_of(const AVFrame& frame) {
-    std::string name = av_get_pix_fmt_name(static_cast<AVPixelFormat>(frame.format));
-    if (name.starts_with("yuvj")) name.erase(3, 1);
-    return av_get_pix_fmt(name.c_str());
-}
-
-bool is_yuv(const AVPixFmtDescriptor& layout) {
-    return layout.nb_components >= 3 && (layout.flags & AV_PIX_FMT_FLAG_RGB) == 0;
-}
-
-/// Native-endian ARGB. Entries that no pixel uses may hold anything.
-const std::uint32_t* palette_of(const AVFrame& frame) {
-    return reinterpret_cast<const std::uint32_t*>(frame.data[1]);
-}
-
-/// Grey matters because 8-bit BMP files, which cameras' tools write, always have a palette.
-AVPixelFormat layout_for_palette(const AVFrame& frame) {
-    AVPixelFormat layout = AV_PIX_FMT_GRAY8;
-    for (std::ptrdiff_t y = 0; y < frame.height; ++y) {
-        for (const int index : std::span(frame.data[0] + y * frame.linesize[0], frame.width)) {
-            const std::uint32_t argb = palette_of(frame)[index];
-            if (argb >> 24U != 0xFF) return AV_PIX_FMT_RGBA;
-            if ((argb & 0xFFFFFFU) != (argb & 0xFFU) * 0x010101U) layout = AV_PIX_FMT_RGB24;
-        }
-    }
-    return layout;
-}
-
-/// swscale would go through limited-range luma, and lose levels.
-void look_up_grays(const AVFrame& from, const AVFrame& to) {
-    for (std::ptrdiff_t y = 0; y < from.height; ++y) {
-        std::ranges::transform(std::span(from.data[0] + y * from.linesize[0], from.width),
-                               to.data[0] + y * to.linesize[0], [&](int index) {
-                                   return static_cast<std::uint8_t>(palette_of(from)[index]);
-                               });
-    }
-}
-
-/// The pixel format, among those that we can take, that loses nothing of this one.
-AVPixelFormat nearest_layout(const AVFrame& frame, bool is_image, std::string_view name) {
-    const AVPixelFormat decoded = layout_of(frame);
-    if (same_layout(decoded)) return decoded;
-    const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(decoded);
-    if ((layout.flags & (AV_PIX_FMT_FLAG_FLOAT | AV_PIX_FMT_FLAG_BAYER)) != 0 ||
-        sws_isSupportedInput(decoded) == 0) {
-        fail(name, std::string("pictures in FFmpeg's pixel format ") + layout.name +
-                       " are not read; convert it to 8- or 16-bit RGB");
-    }
-    if (decoded == AV_PIX_FMT_PAL8 && is_image) return layout_for_palette(frame);
-    const bool deep = layout.comp[0].depth > 8;
-    if ((layout.flags & AV_PIX_FMT_FLAG_ALPHA) != 0) {
-        return deep ? AV_PIX_FMT_RGBA64LE : AV_PIX_FMT_RGBA;
-    }
-    if (layout.nb_components == 1) return deep ? AV_PIX_FMT_GRAY16LE : AV_PIX_FMT_GRAY8;
-    if (deep) return AV_PIX_FMT_RGB48LE;
-    return is_yuv(layout) ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_RGB24;
-}
 
 YuvMatrix matrix_of(const AVFrame& frame, std::string_view name) {
     switch (frame.colorspace) {
@@ -125,7 +49,10 @@ public:
         tags_ = tags_of(first);
 
         const AVPixelFormat layout = nearest_layout(first, decoder_.is_image(), decoder_.name());
-        if (layout != decoded_) start_scaler(layout);
+        if (layout != decoded_) {
+            converted_ = allocate_frame(layout, first.width, first.height, decoder_.name());
+            if (layout != AV_PIX_FMT_P010LE) start_scaler(layout);
+        }
         info_.format = choose_format(first, layout);
         if (tags_.matrix && first.colorspace == AVCOL_SPC_UNSPECIFIED && !named_tags().matrix) {
             info_.note = decoder_.name() + " is untagged, so read as bt601, " +
@@ -148,6 +75,8 @@ public:
         }
         if (decoded_ == AV_PIX_FMT_PAL8 && converted_->format == AV_PIX_FMT_GRAY8) {
             look_up_grays(*frame, *converted_);
+        } else if (decoded_ == AV_PIX_FMT_YUV420P10LE) {
+            repack_as_p010(*frame, *converted_);
         } else if (scaler_) {
             check(sws_scale(scaler_.get(), frame->data, frame->linesize, 0, frame->height,
                             converted_->data, converted_->linesize),
@@ -186,9 +115,21 @@ private:
                 .range = named.range.value_or(full ? YuvRange::full : YuvRange::limited)};
     }
 
+    /// A still picture's chroma is centred, and is interpolated as libjpeg does it.
+    [[nodiscard]] FormatOptions chroma_of(const AVFrame& frame, AVPixelFormat layout) const {
+        if (av_pix_fmt_desc_get(layout)->log2_chroma_w == 0) return {};
+        if (decoder_.is_image())
+            return {.chroma = ChromaFilter::linear, .siting = ChromaSiting::center};
+        switch (frame.chroma_location) {
+            case AVCHROMA_LOC_CENTER:
+            case AVCHROMA_LOC_TOP:
+            case AVCHROMA_LOC_BOTTOM: return {.siting = ChromaSiting::center};
+            default: return {};
+        }
+    }
+
     void start_scaler(AVPixelFormat layout) {
         const auto [width, height] = info_.size;
-        converted_ = allocate_frame(layout, width, height, decoder_.name());
         scaler_.reset(sws_getContext(
             width, height, decoded_, width, height, layout,
             SWS_POINT | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | SWS_BITEXACT,
@@ -206,8 +147,9 @@ private:
 
     [[nodiscard]] Format choose_format(const AVFrame& frame, AVPixelFormat layout) const {
         Format format = same_layout(layout).value_or(Format("rgba32f(white=65535)"));
-        if (format.kind() == FormatKind::yuv) format = format.with(tags_);
-        if (tags_.matrix && format.sample_bytes() > 1) {
+        if (format.kind() == FormatKind::yuv) {
+            format = format.with(tags_).with(chroma_of(frame, layout));
+        } else if (tags_.matrix && format.sample_bytes() > 1) {
             // swscale widens YUV by shifting, so its white falls short of 65535.
             const int depth =
                 tags_.range == YuvRange::full ? av_pix_fmt_desc_get(decoded_)->comp[0].depth : 8;
@@ -215,17 +157,20 @@ private:
         }
         if (format.kind() == FormatKind::gray && format.sample_type() != SampleType::f32 &&
             frame.color_range == AVCOL_RANGE_MPEG) {
-            const double scale = format.sample_bytes() == 1 ? 1 : 256;
-            format = format.with({.black = 16 * scale, .white = 235 * scale});
+            const double scale = 1 << (format.bits() - 8);
+            format = format.with({.black = {16 * scale}, .white = 235 * scale});
         }
         if (!options_.format) return format;
 
         const Format& named = *options_.format;
         // The decoder knows a YUV picture's layout better than the caller: only the tags count.
-        if (named.kind() == FormatKind::yuv && tags_.matrix) return format;
+        if (named.kind() == FormatKind::yuv && tags_.matrix) {
+            return format.kind() == FormatKind::yuv ? format.with(named.options()) : format;
+        }
         if (named.name() == format.name()) return format.with(named.options());
         if (format.kind() != FormatKind::yuv && named.channels() == format.channels() &&
-            named.kind() != FormatKind::yuv && named.sample_type() == format.sample_type()) {
+            named.kind() != FormatKind::yuv && !named.is_packed() &&
+            named.sample_type() == format.sample_type()) {
             return named;  // such as a mosaic saved as a grey picture
         }
         refuse(decoder_.name(), "it decodes to " + format.to_string() +

@@ -9,15 +9,13 @@
 namespace framepass::io {
 namespace {
 
-// A mosaic is stored as a grey picture, and rgba32f in 16 bits.
-constexpr StoredFormat png_formats[] = {
-    {"rgb8", "rgb24"}, {"rgba8", "rgba"},      {"rgb16", "rgb48be"}, {"rgba32f", "rgba64be"},
-    {"gray8", "gray"}, {"gray16", "gray16be"}, {"rggb8", "gray"},    {"grbg8", "gray"},
-    {"gbrg8", "gray"}, {"bggr8", "gray"}};
-constexpr StoredFormat tiff_formats[] = {
-    {"rgb8", "rgb24"}, {"rgba8", "rgba"},      {"rgb16", "rgb48le"}, {"rgba32f", "rgba64le"},
-    {"gray8", "gray"}, {"gray16", "gray16le"}, {"rggb8", "gray"},    {"grbg8", "gray"},
-    {"gbrg8", "gray"}, {"bggr8", "gray"}};
+// rgba32f is stored in 16 bits.
+constexpr StoredFormat png_formats[] = {{"rgb8", "rgb24"},    {"rgba8", "rgba"},
+                                        {"rgb16", "rgb48be"}, {"rgba32f", "rgba64be"},
+                                        {"gray8", "gray"},    {"gray16", "gray16be"}};
+constexpr StoredFormat tiff_formats[] = {{"rgb8", "rgb24"},    {"rgba8", "rgba"},
+                                         {"rgb16", "rgb48le"}, {"rgba32f", "rgba64le"},
+                                         {"gray8", "gray"},    {"gray16", "gray16le"}};
 constexpr StoredFormat bmp_formats[] = {{"bgr8", "bgr24"}, {"bgra8", "bgra"}, {"gray8", "gray"}};
 // Where grey goes into a YUV pixel format, the chroma planes are neutral.
 constexpr StoredFormat jpeg_formats[] = {
@@ -56,9 +54,17 @@ constexpr std::pair<std::string_view, Container> containers[] = {
 
 }  // namespace
 
-const StoredFormat* Container::find(std::string_view format_name) const {
-    const auto found = std::ranges::find(formats, format_name, &StoredFormat::name);
-    return found == formats.end() ? nullptr : &*found;
+const StoredFormat* Container::find(const Format& format) const {
+    if (format.is_packed() || format.options().endian == Endian::big) return nullptr;
+    const bool mosaic = format.kind() == FormatKind::bayer;
+    std::string_view name = format.name();
+    if ((mosaic || format.kind() == FormatKind::gray) && format.sample_bytes() <= 2) {
+        name = format.sample_bytes() == 1 ? "gray8" : "gray16";
+    }
+    const auto found = std::ranges::find(formats, name, &StoredFormat::name);
+    if (found == formats.end()) return nullptr;
+    // Grey goes in as luma only where the codec is lossy, which would ruin a mosaic.
+    return mosaic && std::string_view(found->pixel_format).starts_with("yuv") ? nullptr : &*found;
 }
 
 const Container& container_of(const std::filesystem::path& path) {

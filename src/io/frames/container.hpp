@@ -5,6 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "framepass/format.hpp"
+
 namespace framepass::io {
 
 enum class ContainerKind { headerless, npy, image, video };
@@ -30,8 +32,8 @@ struct Container {
     std::span<const StoredFormat> formats{};  // the first is the default for colour
     YuvTags yuv_tags = YuvTags::matrix_and_range;
 
-    /// Null if the container cannot hold this format.
-    [[nodiscard]] const StoredFormat* find(std::string_view format_name) const;
+    /// Null if the container cannot hold this format. Raw samples keep their codes, as grey.
+    [[nodiscard]] const StoredFormat* find(const Format& format) const;
 };
 
 [[nodiscard]] const Container& container_of(const std::filesystem::path& path);

@@ -22,7 +22,7 @@ std::string_view planar_equivalent(const Format& yuv) {
 
 /// The format that loses least of a picture that came from `input`.
 Format best_held(const Container& container, const Format& input, bool gray) {
-    const bool deep = input.sample_bytes() > 1;
+    const bool deep = input.bits() > 8;
     const bool alpha = input.channels() == 4;
     // H.264 gets 4:2:0 whatever the source, since many players take nothing else.
     const bool any_chroma = container.yuv_tags != YuvTags::matrix_and_range;
@@ -36,7 +36,7 @@ Format best_held(const Container& container, const Format& input, bool gray) {
     if (deep) choices.emplace_back("rgb16");
     if (input.kind() == FormatKind::yuv && any_chroma) choices.push_back(planar_equivalent(input));
     for (const std::string_view name : choices) {
-        if (container.find(name) != nullptr) return Format(name);
+        if (container.find(Format(name)) != nullptr) return Format(name);
     }
     return Format(container.formats.front().name);
 }
@@ -58,11 +58,10 @@ void check_held(const std::filesystem::path& path, const Container& container,
                "this kind of file is read but not written; use .png, .jpg, .tif, .bmp, .mp4, .mkv "
                "or .y4m");
     }
-    if (container.find(format.name()) == nullptr) {
+    if (container.find(format) == nullptr) {
         std::string held;
         for (const StoredFormat& stored : container.formats) held.append(stored.name).append(", ");
-        refuse(path.string(), "this kind of file holds " + held + "but not " +
-                                  std::string(format.name()) +
+        refuse(path.string(), "this kind of file holds " + held + "but not " + format.to_string() +
                                   "; change --to, or write a .npy or headerless file");
     }
     const FormatOptions& tags = format.options();
@@ -82,7 +81,7 @@ Format sink_format(const std::filesystem::path& path, const Format& input,
     if (!container.formats.empty()) {
         if (!wanted && format.kind() != FormatKind::tensor) {
             format = best_held(container, input, format.kind() == FormatKind::gray);
-        } else if (container.find(format.name()) == nullptr &&
+        } else if (container.find(format) == nullptr &&
                    (format == Format("rgb8") || format == Format("bgr8"))) {
             format = Format(container.formats.front().name);  // the container's 8-bit colour
         }

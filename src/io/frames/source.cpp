@@ -4,6 +4,7 @@
 
 #include "framepass/pipeline.hpp"
 #include "io/frames/backends.hpp"
+#include "io/frames/depth_check.hpp"
 #include "io/frames/npy.hpp"
 
 namespace framepass::io {
@@ -35,15 +36,8 @@ private:
     Image frame_;
 };
 
-}  // namespace
-
-std::unique_ptr<Source> convert_source(std::unique_ptr<Source> source, const Format& format) {
-    if (source->info().format == format) return source;
-    return std::make_unique<ConvertedSource>(std::move(source), format);
-}
-
-std::unique_ptr<Source> open_source(const std::filesystem::path& path,
-                                    const SourceOptions& options) {
+std::unique_ptr<Source> open_by_kind(const std::filesystem::path& path,
+                                     const SourceOptions& options) {
     if (options.size != Size{}) {
         if (!options.format) refuse(path.string(), "headerless frames need --from beside --size");
         if (options.stride < 0) refuse(path.string(), "a file's stride cannot be negative");
@@ -64,6 +58,18 @@ std::unique_ptr<Source> open_source(const std::filesystem::path& path,
     }
     SourceInfo info = read_npy_header(file, options.format);
     return open_plain_source(std::move(file), std::move(info), 0);
+}
+
+}  // namespace
+
+std::unique_ptr<Source> convert_source(std::unique_ptr<Source> source, const Format& format) {
+    if (source->info().format == format) return source;
+    return std::make_unique<ConvertedSource>(std::move(source), format);
+}
+
+std::unique_ptr<Source> open_source(const std::filesystem::path& path,
+                                    const SourceOptions& options) {
+    return with_depth_check(open_by_kind(path, options), input_name(path));
 }
 
 Image read_image(const std::filesystem::path& path, const Format& format,
