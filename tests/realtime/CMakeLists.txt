@@ -1,0 +1,13 @@
+add_executable(framepass_realtime_test counters.cpp workload.cpp cpu_test.cpp process_test.cpp)
+set(counted aligned_alloc pthreadpool_create)
+if(FRAMEPASS_CUDA)
+  target_sources(framepass_realtime_test PRIVATE
+                 gpu_graph_test.cpp gpu_host_test.cpp gpu_memory_test.cpp gpu_stream_test.cpp)
+  list(APPEND counted cudaMalloc cudaHostAlloc cudaFree cudaFreeHost cudaEventCreateWithFlags
+       cudaEventSynchronize cudaStreamSynchronize cudaLaunchKernelExC)
+endif()
+# counters.cpp stands between the library and these functions.
+list(TRANSFORM counted PREPEND LINKER:--wrap=)
+target_link_options(framepass_realtime_test PRIVATE ${counted})
+target_link_libraries(framepass_realtime_test PRIVATE framepass_test_support GTest::gtest_main)
+add_test(NAME framepass_realtime_test COMMAND framepass_realtime_test)

@@ -1,0 +1,222 @@
+#include "realtime/workload.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <latch>
+#include <thread>
+
+#include "realtime/counters.hpp"
+#include "support/random.hpp"
+
+#ifdef FRAMEPASS_TEST_CUDA
+#include "realtime/gpu.hpp"
+#endif
+
+namespace framepass::test {
+namespace {
+
+constexpr std::uint8_t blank = 0xA5;
+
+// Whole pages, since no page can be registered twice.
+std::shared_ptr<std::uint8_t> map_pages(std::size_t bytes) {
+    void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    return {static_cast<std::uint8_t*>(pages), [bytes](void* held) { munmap(held, bytes); }};
+}
+
+std::shared_ptr<std::uint8_t> allocate(Memory memory, std::size_t bytes) {
+#ifdef FRAMEPASS_TEST_CUDA
+    if (memory == Memory::device) {
+        void* data = nullptr;
+        check(cudaMalloc(&data, bytes));
+        return {static_cast<std::uint8_t*>(data), cudaFree};
+    }
+#endif
+    if (memory != Memory::pinned) return map_pages(bytes);
+    const auto pinned = std::make_shared<PinnedBuffer>(bytes);
+    return {pinned, reinterpret_cast<std::uint8_t*>(pinned->bytes().data())};
+}
+
+// Dark enough for `enhance` to act, and by an amount that tells frames apart.
+Bytes dim_noise(std::size_t size, int number) {
+    Random random(number);
+    Bytes bytes(size);
+    for (std::uint8_t& byte : bytes)
+        byte = static_cast<std::uint8_t>(random.integer(0, 60 + number % 8 * 20));
+    return bytes;
+}
+
+}  // namespace
+
+std::ostream& operator<<(std::ostream& stream, Memory memory) {
+    constexpr std::array names{"pageable", "pinned", "registered", "device"};
+    return stream << names.at(static_cast<std::size_t>(memory));
+}
+
+Buffer::Buffer(Memory memory, const Bytes& bytes)
+    : memory_(memory), size_(bytes.size()), data_(allocate(memory, size_)) {
+    store(bytes);
+    if (memory == Memory::registered) registration_.emplace(static_cast<void*>(data()), size_);
+}
+
+void Buffer::copy(void* to, const void* from) const {
+    if (memory_ != Memory::device) {
+        std::memcpy(to, from, size_);
+        return;
+    }
+#ifdef FRAMEPASS_TEST_CUDA
+    // A copy from pageable memory may return before its bytes have arrived.
+    check(cudaMemcpy(to, from, size_, cudaMemcpyDefault));
+    check(cudaStreamSynchronize(nullptr));
+#endif
+}
+
+Bytes Buffer::load() const {
+    Bytes bytes(size_);
+    copy(bytes.data(), data());
+    return bytes;
+}
+
+void Buffer::store(const Bytes& bytes) const { copy(data(), bytes.data()); }
+
+Pipeline Job::pipeline(const Device& device) const {
+    return {Format(input), parse_stages(stages), Format(output), device};
+}
+
+Pipeline Job::prepared(const Device& device, Capacity capacity) const {
+    Pipeline result = pipeline(device);
+    capacity.batch = batch;
+    capacity.detections = boxes;
+    result.prepare(size, capacity);
+    return result;
+}
+
+Job Job::at(Size other) const {
+    Job job = *this;
+    job.size = other;
+    return job;
+}
+
+Workload::Workload(const Job& job, int number, Memory inputs, Memory outputs)
+    : judge_(job.pipeline(Device::cpu(1))),
+      expected_(job.batch * judge_.output_format().frame_bytes(judge_.output_size(job.size)),
+                blank),
+      input_(inputs, dim_noise(job.batch * judge_.input_format().frame_bytes(job.size), number)),
+      output_(outputs, expected_) {
+    choose_values(job, judge_, number);
+    const auto items_in = [&](std::uint8_t* input, std::uint8_t* output) {
+        std::vector<Item> items;
+        items.reserve(job.batch);
+        for (int i = 0; i < job.batch; ++i) {
+            items.push_back(
+                {View(input + i * input_.size() / job.batch, job.size),
+                 View(output + i * output_.size() / job.batch, judge_.output_size(job.size)),
+                 i % 2 == 1 ? Values(odd_items_values_) : Values()});
+        }
+        return items;
+    };
+    judge_.run(items_in(input_.load().data(), expected_.data()), nullptr, values_);
+    items_ = items_in(input_.data(), output_.data());
+}
+
+void Workload::choose_values(const Job& job, const Pipeline& pipeline, int number) {
+    Random random(number);
+    const auto place = [&](int side) { return static_cast<float>(random.integer(0, side - 1)); };
+    for (int box = 0; box < job.boxes - number % 4; ++box) {
+        const float left = place(job.size.width);
+        const float top = place(job.size.height);
+        detections_.push_back({left, top, left + 3, top + 3, box});
+    }
+    camera_ = {.matrix = {90.0 + number, 0, 80, 0, 99, 48, 0, 0, 1},
+               .distortion = {-0.1, 0.01, 0, 0, 0}};
+    const std::vector<std::string> names = pipeline.live_values();
+    const std::array<Value, 4> all{{{"gamma.exponent", random.real(0.4, 2.5)},
+                                    {"enhance.max_gain", random.real(1.2, 4)},
+                                    {"overlay.detections", detections_},
+                                    {"undistort.camera", std::cref(camera_)}}};
+    for (const Value& value : all) {
+        if (std::ranges::count(names, value.name) > 0) values_.push_back(value);
+    }
+    if (std::ranges::count(names, all[0].name) > 0)
+        odd_items_values_.push_back({all[0].name, random.real(0.4, 2.5)});
+}
+
+void Workload::spoil_values() {
+    std::ranges::fill(detections_, Detection{0, 0, 50, 50});
+    std::ranges::fill(camera_.matrix, 1);
+    for (Value& value : values_) value.data = 9.0;
+    for (Value& value : odd_items_values_) value.data = 9.0;
+}
+
+testing::AssertionResult Workload::is_right() const {
+    const Bytes found = output_.load();
+    output_.store(Bytes(found.size(), blank));
+    if (found == expected_) return testing::AssertionSuccess();
+    const auto [got, wanted] = std::ranges::mismatch(found, expected_);
+    return testing::AssertionFailure()
+           << "byte " << got - found.begin() << " of " << found.size() << " is " << int{*got}
+           << ", not " << int{*wanted} << " (unwritten: " << int{blank} << ")";
+}
+
+std::deque<Workload> workloads(const Job& job, int count, Memory memory) {
+    std::deque<Workload> loads;
+    for (int number = 0; number < count; ++number) loads.emplace_back(job, number, memory);
+    return loads;
+}
+
+void expect_right_on_threads(const std::deque<Workload>& loads, int repeats,
+                             const std::function<void(const Workload&)>& run_and_wait) {
+    std::latch start(std::ssize(loads));
+    std::vector<std::jthread> threads;
+    threads.reserve(loads.size());
+    for (const Workload& load : loads) {
+        threads.emplace_back([&] {
+            start.arrive_and_wait();
+            for (int repeat = 0; repeat < repeats; ++repeat) {
+                ASSERT_NO_THROW(run_and_wait(load));
+                ASSERT_TRUE(load.is_right());
+            }
+        });
+    }
+}
+
+long late_allocations_over_random_crops(const Device& device, Memory memory) {
+    constexpr int side = 12;
+    const Job job{"crops", "rggb8", "enhance | letterbox(4x4)", "rgb8", {side, side}};
+    const Pipeline pipeline = job.pipeline(device);
+    const Workload whole(job, 0, memory);
+    whole.run(pipeline);
+    const long before = counters.host.requests + counters.cuda.requests;
+    Random random(1);
+    for (int frame = 0; frame < 100'000; ++frame) {
+        const Size size{random.integer(4, side), random.integer(4, side)};
+        const int top = random.integer(0, side - size.height);
+        const int left = random.integer(0, side - size.width);
+        pipeline.run(View(whole.input().data() + top * side + left, size, side),
+                     whole.items()[0].output);
+    }
+    whole.run(pipeline);
+    const long late = counters.host.requests + counters.cuda.requests - before;
+    EXPECT_TRUE(whole.is_right());
+    return late;
+}
+
+void expect_only_sampled_rows_are_read(const Device& device) {
+    const auto page = static_cast<int>(sysconf(_SC_PAGESIZE));
+    const Job job{"rows", "gray8", "resize(64x8, antialias=false)", "gray8", {512, 64}};
+    const Workload tight(job, 0, Memory::pageable);
+    const Buffer paged(Memory::pageable, Bytes(64 * page));
+    for (int y = 0; y < 64; ++y) {
+        std::memcpy(paged.data() + y * page, tight.input().data() + y * 512, 512);
+        // Output row i lies midway between rows 8 i + 3 and 8 i + 4.
+        if (y % 8 == 3 || y % 8 == 4) continue;
+        ASSERT_EQ(mprotect(paged.data() + y * page, page, PROT_NONE), 0);
+    }
+    job.pipeline(device).run(View(paged.data(), job.size, page), tight.items()[0].output);
+    EXPECT_TRUE(tight.is_right());
+}
+
+}  // namespace framepass::test
