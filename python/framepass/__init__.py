@@ -8,12 +8,16 @@ Each stage is also a function here, such as `letterbox((640, 640))`; `stages()` 
 
 from . import _core
 from ._camera import Camera as Camera
+from ._core import Completion as Completion
 from ._core import FormatInfo as FormatInfo
 from ._core import ParameterInfo as ParameterInfo
+from ._core import Slot as Slot
 from ._core import StageInfo as StageInfo
 from ._core import devices as devices
 from ._core import formats as formats
 from ._core import stages as stages
+from ._pinned import pinned as pinned
+from ._pinned import pinned_empty as pinned_empty
 from ._pipeline import Pipeline as Pipeline
 from ._stages import *  # noqa: F403 - the names come from the stage catalog
 from ._text import Stage as Stage

@@ -88,6 +88,32 @@ class View:
     @property
     def size(self) -> tuple[int, int]: ...
 
+def pinned_bytes(count: int, /) -> NDArray[Any]: ...
+
+class PinnedRange:
+    def __init__(self, memory: memoryview, /) -> None: ...
+    def release(self) -> None: ...
+
+class Completion:
+    def inputs_are_free(self) -> bool: ...
+    def wait_for_inputs(self) -> None: ...
+    def is_done(self) -> bool: ...
+    def wait(self) -> Any: ...
+
+class Slot:
+    @property
+    def out(self) -> Any: ...
+    def bind(
+        self,
+        frames: object,
+        out: object = None,
+        *,
+        values: _Values = None,
+        frame_number: int | list[int] | None = None,
+        **shared_values: _Value,
+    ) -> None: ...
+    def run(self) -> Any: ...
+
 class Pipeline:
     def __init__(
         self, input: str, stages: str, output: str | None, device: str, threads: int
@@ -132,6 +158,26 @@ class Pipeline:
         frame_number: int | list[int] | None = None,
         **shared_values: _Value,
     ) -> _Out: ...
+    def submit(
+        self,
+        frames: object,
+        out: object = None,
+        *,
+        values: _Values = None,
+        frame_number: int | list[int] | None = None,
+        **shared_values: _Value,
+    ) -> Completion: ...
+    def slot(
+        self,
+        frames: object,
+        out: object = None,
+        *,
+        detections: int = ...,
+        frames_in_flight: int = ...,
+        values: _Values = None,
+        frame_number: int | list[int] | None = None,
+        **shared_values: _Value,
+    ) -> Slot: ...
     def prepare(
         self,
         size: tuple[int, int],

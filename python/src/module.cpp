@@ -13,8 +13,10 @@
 #include <vector>
 
 #include "buffer_view.hpp"
+#include "call.hpp"
 #include "framepass/framepass.hpp"
 #include "framepass/io/calibration.hpp"
+#include "real_time.hpp"
 #include "runner.hpp"
 
 namespace framepass::python {
@@ -159,7 +161,15 @@ values: stage parameters for this call, named as in `live_values`: a dict for al
 frame_number: picks the rows of a detection file that has a frame column; one, or a list for items.)";
 
 void bind_pipeline(nb::module_& module) {
-    nb::class_<Runner>(module, "Pipeline")
+    nb::class_<Runner> pipeline(module, "Pipeline");
+    bind_real_time(module, pipeline);
+    def_call(pipeline, "__call__", call_help,
+             [](const Runner& self, nb::handle frames, nb::handle out, nb::handle values,
+                nb::handle frame_number, const nb::kwargs& shared_values) {
+                 return Call(self, frames, out, values, frame_number, shared_values)
+                     .run(self.pipeline());
+             });
+    pipeline
         .def(
             "__init__",
             [](Runner* self, std::string_view input, const nb::str& stages,
@@ -167,8 +177,6 @@ void bind_pipeline(nb::module_& module) {
                 new (self) Runner(make_runner(input, stages, output, device, threads));
             },
             "input"_a, "stages"_a, "output"_a.none(), "device"_a, "threads"_a)
-        .def("__call__", &Runner::call, "frames"_a.none(), "out"_a = nb::none(), nb::kw_only(),
-             "values"_a = nb::none(), "frame_number"_a = nb::none(), "shared_values"_a, call_help)
         .def(
             "prepare",
             [](const Runner& self, WidthHeight size, int batch, int detections, int in_flight,

@@ -16,6 +16,9 @@ public:
 
     [[nodiscard]] Stream stream() const { return stream_; }
 
+    /// The array whose library and GPU those are; null if everything is in host memory.
+    [[nodiscard]] const Array* lead() const { return lead_; }
+
     /// A new array of the first input's kind, and in its memory.
     [[nodiscard]] nb::object allocate(const Shape& shape, nb::handle dtype) const;
 
@@ -28,7 +31,7 @@ private:
 
     std::span<Array> inputs_;
     std::span<Array> outputs_;
-    const Array* lead_ = nullptr;  // null if everything is in host memory
+    const Array* lead_ = nullptr;
     Stream stream_ = nullptr;
 };
 

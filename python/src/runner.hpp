@@ -10,7 +10,7 @@
 
 namespace framepass::python {
 
-/// A pipeline that takes and returns Python arrays.
+/// A pipeline, with the files that its stages name and the shapes of its arrays.
 class Runner {
 public:
     Runner(StageFiles files, Pipeline pipeline)
@@ -21,10 +21,8 @@ public:
 
     [[nodiscard]] const StageFiles& files() const { return files_; }
     [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
-
-    /// Python's `Pipeline.__call__`.
-    [[nodiscard]] nb::object call(nb::handle frames, nb::handle out, nb::handle values,
-                                  nb::handle frame_number, const nb::kwargs& shared_values) const;
+    [[nodiscard]] const Layout& input() const { return input_; }
+    [[nodiscard]] const Layout& output() const { return output_; }
 
 private:
     StageFiles files_;

@@ -1,14 +1,8 @@
-#include "runner.hpp"
+#include "call.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <stdexcept>
 #include <string>
-#include <vector>
-
-#include "frames.hpp"
-#include "placement.hpp"
-#include "values.hpp"
 
 namespace framepass::python {
 namespace {
@@ -62,52 +56,59 @@ std::vector<ValueList> values_of_each(nb::handle dicts, const ValueList& shared,
 
 }  // namespace
 
-nb::object Runner::call(nb::handle frames, nb::handle out, nb::handle values,
-                        nb::handle frame_number, const nb::kwargs& shared_values) const {
-    Frames inputs(frames, input_);
-    std::optional<Frames> outputs;
-    if (!out.is_none()) outputs.emplace(out, output_);
-    const Placement placement(inputs.arrays(), outputs ? outputs->arrays() : std::span<Array>(),
-                              pipeline_.device());
-
-    std::vector<Item> items(inputs.count());
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        items[i].input = inputs.view(i);
-        const bool as_before = i > 0 && items[i].input.size == items[i - 1].input.size;
-        items[i].output.size =
-            as_before ? items[i - 1].output.size : pipeline_.output_size(items[i].input.size);
+Call::Call(const Runner& runner, nb::handle frames, nb::handle out, nb::handle values,
+           nb::handle frame_number, const nb::kwargs& shared_values)
+    : inputs_(frames, runner.input()),
+      outputs_(out.is_none() ? std::nullopt
+                             : std::optional<Frames>(std::in_place, out, runner.output())),
+      placement_(inputs_.arrays(), outputs_ ? outputs_->arrays() : std::span<Array>(),
+                 runner.pipeline().device()),
+      items_(inputs_.count()),
+      result_(nb::borrow(out)) {
+    for (std::size_t i = 0; i < items_.size(); ++i) {
+        items_[i].input = inputs_.view(i);
+        const bool as_before = i > 0 && items_[i].input.size == items_[i - 1].input.size;
+        items_[i].output.size = as_before ? items_[i - 1].output.size
+                                          : runner.pipeline().output_size(items_[i].input.size);
     }
 
     const bool for_each = nb::isinstance<nb::list>(values);
-    ValueList shared;
-    if (!for_each && !values.is_none()) shared.add(values);
-    shared.add(shared_values);
-    const std::vector<ValueList> each = values_of_each(for_each ? values : nb::handle(Py_None),
-                                                       shared, files_, frame_number, items.size());
-    for (std::size_t i = 0; i < each.size(); ++i) items[i].values = each[i].values();
+    if (!for_each && !values.is_none()) shared_.add(values);
+    shared_.add(shared_values);
+    each_ = values_of_each(for_each ? values : nb::handle(Py_None), shared_, runner.files(),
+                           frame_number, items_.size());
+    for (std::size_t i = 0; i < each_.size(); ++i) items_[i].values = each_[i].values();
 
-    nb::object result = nb::borrow(out);
-    if (!outputs) {
-        result = inputs.is_batch() ? new_batch(placement, output_, items)
-                                   : new_frame(placement, output_, items[0].output.size);
-        outputs.emplace(result, output_);
-        for (Array& array : outputs->arrays()) array.borrow();
+    const Layout& layout = runner.output();
+    if (!outputs_) {
+        result_ = inputs_.is_batch() ? new_batch(placement_, layout, items_)
+                                     : new_frame(placement_, layout, items_[0].output.size);
+        outputs_.emplace(result_, layout);
+        for (Array& array : outputs_->arrays()) array.borrow();
     }
-    if (inputs.is_batch()) outputs->expect_batch();
-    if (outputs->count() != items.size()) {
-        output_.refuse("expected " + std::to_string(items.size()) +
-                       " frames, as in the input, not " + std::to_string(outputs->count()));
+    if (inputs_.is_batch()) outputs_->expect_batch();
+    if (outputs_->count() != items_.size()) {
+        layout.refuse("expected " + std::to_string(items_.size()) +
+                      " frames, as in the input, not " + std::to_string(outputs_->count()));
     }
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        items[i].output = outputs->view(i, items[i].output.size);
+    for (std::size_t i = 0; i < items_.size(); ++i) {
+        items_[i].output = outputs_->view(i, items_[i].output.size);
     }
+}
 
+std::vector<Array> Call::arrays() {
+    std::vector<Array> all(inputs_.arrays().begin(), inputs_.arrays().end());
+    if (outputs_) all.insert(all.end(), outputs_->arrays().begin(), outputs_->arrays().end());
+    return all;
+}
+
+nb::object Call::run(const Pipeline& pipeline) const {
     {
         const nb::gil_scoped_release released;
-        pipeline_.run(items, placement.stream(), shared.values());
+        pipeline.run(items_, placement_.stream(), values());
     }
-    placement.protect();
-    return result;
+    placement_.protect();
+    return result_;
 }
 
 }  // namespace framepass::python
