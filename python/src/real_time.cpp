@@ -125,7 +125,7 @@ public:
     }
 
     nb::object run() {
-        const Stream queue = stream();
+        Stream queue = stream();
         alone([&] { slot_.run(queue); });
         protect();
         return out_;
