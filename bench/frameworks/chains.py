@@ -92,7 +92,7 @@ def _first_output(contender: Contender) -> Array:
     torch.cuda.synchronize()
     contender.calls[0]()
     torch.cuda.synchronize()
-    return contender.first_output().cpu().numpy()
+    return np.asarray(contender.first_output().cpu())
 
 
 def _measure(pipeline: fp.Pipeline, batch: int, peer: Peer, content: str, frame: Array) -> Result:

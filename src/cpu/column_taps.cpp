@@ -1,5 +1,7 @@
 #include "cpu/column_taps.hpp"
 
+#include <algorithm>
+
 #include "cpu/job.hpp"
 #include "pixel/taps.hpp"
 
@@ -17,7 +19,9 @@ void ColumnTaps::build(const Axis& axis, int output_width) {
     output_width_ = 0;  // in case there is no memory for the new tables
     const std::size_t columns = whole_blocks(output_width);
     first_.resize(columns);
-    weights_.resize(columns * axis.taps);
+    // Room for two even where one serves, since a smaller frame may need them.
+    const int room = std::max(axis.taps, 2);
+    weights_.resize(columns * room);
     for (std::size_t x = 0; x < columns; ++x) {
         const Taps taps = Taps::at(axis, static_cast<int>(x));
         first_[x] = taps.index(axis, 0);
@@ -27,7 +31,7 @@ void ColumnTaps::build(const Axis& axis, int output_width) {
     axis_ = axis;
     output_width_ = output_width;
     // The odd cache line keeps the planes from sharing cache sets.
-    plane_floats_ = whole_blocks(axis.source + axis.taps + widest_block) + 16;
+    plane_floats_ = whole_blocks(axis.source + room + widest_block) + 16;
 }
 
 }  // namespace framepass::cpu
