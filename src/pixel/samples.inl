@@ -1,6 +1,7 @@
 // Samples to and from the little-endian words that hold them.
 
 template <SampleType Type>
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): it sees one in the template argument
 inline constexpr int sample_bytes = static_cast<int>(bytes_of(Type));
 
 template <int Bytes>
