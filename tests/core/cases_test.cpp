@@ -1,37 +1,14 @@
 // Small inputs whose results were worked out by hand from the definitions, on every device.
 #include <cmath>
-#include <cstring>
 
 #include "core/on_each_target.hpp"
-#include "support/draw.hpp"
+#include "core/small_frames.hpp"
 
 namespace framepass::test {
 namespace {
 
 class Cases : public OnEachTarget {};
 FRAMEPASS_ON_EACH_TARGET(Cases);
-
-Bytes noise(const char* format, Size size) {
-    Random random(1);
-    return draw_noise(random, Format(format), size);
-}
-
-Bytes repeated(const Bytes& pixel, int count) {
-    Bytes frame;
-    for (int i = 0; i < count; ++i) frame.insert(frame.end(), pixel.begin(), pixel.end());
-    return frame;
-}
-
-template <typename Sample>
-Bytes to_bytes(const std::vector<Sample>& samples) {
-    Bytes bytes(samples.size() * sizeof(Sample));
-    std::memcpy(bytes.data(), samples.data(), bytes.size());
-    return bytes;
-}
-
-double float_at(const Bytes& frame, int index) {
-    return reference::load_sample(frame, SampleType::f32, index);
-}
 
 /// The first and last rows of a grey frame's middle column that hold `level`.
 std::pair<int, int> rows_holding(const Bytes& frame, Size size, std::uint8_t level) {

@@ -147,7 +147,7 @@ TEST(HarnessRejects, OneBitFromOneBackEnd) {
 
 TEST(HarnessRejects, ThreeLevelsFromEveryBackEnd) {
     Harness harness = sabotaged([](std::size_t, Bytes& output) { output[100] += 3; });
-    expect_fault(harness.check(small_scenario("gamma(0.7)", "rgb8")), "byte 100 holds");
+    expect_fault(harness.check(small_scenario("gamma(0.7)", "rgb8")), "sample 100 holds");
 }
 
 TEST(HarnessRejects, ABiasWithinOneLevel) {

@@ -88,14 +88,15 @@ TEST(Formats, HaveTheReferencesPlanes) {
         const Format format(layout.name);
         const Size size{5, 3};
         const auto planes = reference::planes_of(layout, size);
-        const std::size_t sample = reference::bytes_per_sample(layout.type);
         EXPECT_EQ(format.kind(), layout.kind);
         EXPECT_EQ(format.sample_type(), layout.type);
+        EXPECT_EQ(format.bits(), layout.bits());
+        EXPECT_EQ(format.is_packed(), layout.packing != reference::Packing::none);
         EXPECT_EQ(format.channels(), std::ssize(layout.components));
-        EXPECT_EQ(format.frame_bytes(size), reference::sample_count(layout, size) * sample);
+        EXPECT_EQ(format.frame_bytes(size), reference::byte_count(layout, size));
         ASSERT_EQ(format.plane_count(), std::ssize(planes));
         for (int p = 0; p < format.plane_count(); ++p) {
-            EXPECT_EQ(format.plane_shape(size, p).row_bytes, planes[p].row_samples * sample);
+            EXPECT_EQ(format.plane_shape(size, p).row_bytes, planes[p].row_bytes);
             EXPECT_EQ(format.plane_shape(size, p).rows, static_cast<int>(planes[p].rows));
         }
     }

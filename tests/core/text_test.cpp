@@ -147,7 +147,7 @@ TEST(FormatText, ReadsOptions) {
     EXPECT_EQ(Format("NV12(BT709, range=full)").options(),
               (FormatOptions{.matrix = YuvMatrix::bt709, .range = YuvRange::full}));
     EXPECT_EQ(Format("rgba32f(white=255)").options(), FormatOptions{.white = 255});
-    EXPECT_EQ(Format("gray16(64, 1023)").options(), (FormatOptions{.black = 64, .white = 1023}));
+    EXPECT_EQ(Format("gray16(64, 1023)").options(), (FormatOptions{.black = {64}, .white = 1023}));
     EXPECT_EQ(Format("chw_f16(channels=1)").channels(), 1);
     EXPECT_EQ(Format("nv12(bt601, full)").with({.matrix = YuvMatrix::bt709}),
               Format("nv12(bt709, full)"));

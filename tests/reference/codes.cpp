@@ -1,5 +1,7 @@
 #include "reference/codes.hpp"
 
+#include "reference/storage.hpp"
+
 namespace framepass::reference {
 namespace {
 
@@ -13,18 +15,42 @@ struct Levels {
     double span;
 };
 
-Levels levels_of(const Encoding& encoding, int component) {
+Levels levels_of(const Encoding& encoding, int component, int x, int y) {
     const FormatOptions& options = encoding.options;
+    const double top = full_scale(encoding.layout);
     if (encoding.layout.kind == FormatKind::yuv) {
-        const bool full = options.range == YuvRange::full;
-        if (component == 0) return full ? Levels{0, 255} : Levels{16, 219};
-        return {128, full ? 255.0 : 224.0};
+        const double step = (top + 1) / 256;
+        if (options.range == YuvRange::full) return {component == 0 ? 0 : 128 * step, top};
+        return component == 0 ? Levels{16 * step, 219 * step} : Levels{128 * step, 224 * step};
     }
-    const double top = full_scale(encoding.layout.type);
+    if (encoding.layout.type == SampleType::i8)
+        return {1.0 * options.zero_point.value_or(0), 1 / options.scale.value_or(1.0 / 127)};
     const double white = options.white.value_or(top);
     if (component == alpha) return {0, is_float(encoding.layout.type) ? white : top};
-    const double black = options.black.value_or(0);
+    const std::size_t site = y % 2 * 2 + x % 2;
+    const double black = options.black.empty() ? 0 : options.black[site % options.black.size()];
     return {black, white - black};
+}
+
+/// Whether samples end at black and white. YUV and i8 ones end only with their codes.
+bool is_clamped(const Layout& layout) {
+    return !is_float(layout.type) && layout.kind != FormatKind::yuv &&
+           layout.type != SampleType::i8;
+}
+
+/// The two samples, of a row or column of `count`, between which a pixel lies.
+struct Between {
+    int own;
+    int other;
+    double share;  // of the other
+};
+
+Between between(int pixel, int block, int count, const FormatOptions& options, bool centred) {
+    const int own = pixel / block;
+    if (block == 1 || options.chroma != ChromaFilter::linear) return {own, own, 0};
+    const int last = (count - 1) / block;
+    if (pixel % 2 == 1) return {own, std::min(own + 1, last), centred ? 0.25 : 0.5};
+    return {own, std::max(own - 1, 0), centred ? 0.25 : 0};
 }
 
 struct LumaWeights {
@@ -64,23 +90,22 @@ void rgb_to_yuv(const Encoding& encoding, Pixel& pixel) {
     for (int c = 0; c < 3; ++c) pixel[c] = with_stage_error(pixel[c]);
 }
 
-Range decode(const Encoding& encoding, int component, double code) {
-    const auto [zero, span] = levels_of(encoding, component);
+Range decode(const Layout& layout, Levels levels, double code) {
+    const auto [zero, span] = levels;
     if (std::isnan(code)) code = 0;
-    const bool clamps = !is_float(encoding.layout.type) && encoding.layout.kind != FormatKind::yuv;
-    if (clamps) code = std::clamp(code, zero, zero + span);
+    if (is_clamped(layout)) code = std::clamp(code, zero, zero + span);
     const Range sample =
         1 / span * widened(exact(code - zero), float_error * (std::abs(code) + std::abs(zero)));
-    return clamps ? clamped(sample) : sample;
+    return is_clamped(layout) ? clamped(sample) : sample;
 }
 
-Range encode(const Encoding& encoding, int component, Range sample) {
-    const auto [zero, span] = levels_of(encoding, component);
-    const SampleType type = encoding.layout.type;
-    if (!is_float(type) && encoding.layout.kind != FormatKind::yuv) sample = clamped(sample);
+Range encode(const Layout& layout, Levels levels, Range sample) {
+    const auto [zero, span] = levels;
+    if (is_clamped(layout)) sample = clamped(sample);
     const Range code = widened(span * sample + zero,
                                float_error * (span * (magnitude(sample) + 1) + std::abs(zero)));
-    return is_float(type) ? code : clamped(code, full_scale(type));
+    if (is_float(layout.type)) return code;
+    return clamped(code, full_scale(layout), layout.type == SampleType::i8 ? -128 : 0);
 }
 
 Range mean_of(const Picture& picture, int channel, const Rectangle& block) {
@@ -97,17 +122,29 @@ Range mean_of(const Picture& picture, int channel, const Rectangle& block) {
 Picture read(const Encoding& encoding, Size size, const Bytes& frame) {
     const Layout& layout = encoding.layout;
     const std::vector<PlaneExtent> planes = planes_of(layout, size);
-    Picture picture(size, {.grey = layout.kind == FormatKind::gray,
-                           .mosaic = layout.kind == FormatKind::bayer ? layout.name : ""});
+    const std::vector<double> codes = unpack(layout, size, frame);
+    const auto code_at = [&](const Component& component, int x, int y) {
+        const FormatOptions& options = encoding.options;
+        const Between across = between(x, component.block.width, size.width, options,
+                                       options.siting == ChromaSiting::center);
+        const Between down = between(y, component.block.height, size.height, options, true);
+        const auto in_row = [&](int row) {
+            return std::lerp(codes[sample_index(planes, component, across.own, row)],
+                             codes[sample_index(planes, component, across.other, row)],
+                             across.share);
+        };
+        return std::lerp(in_row(down.own), in_row(down.other), down.share);
+    };
+    Picture picture(size,
+                    {.grey = layout.kind == FormatKind::gray,
+                     .mosaic = layout.kind == FormatKind::bayer ? layout.name.substr(0, 4) : ""});
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) {
             Pixel& pixel = picture.at(x, y);
             pixel[alpha] = pixel[coverage] = exact(1);
             for (int c = 0; c < std::ssize(layout.components); ++c) {
-                const Component& component = layout.components[c];
-                const std::size_t index = sample_index(planes, component, x / component.block.width,
-                                                       y / component.block.height);
-                pixel[c] = decode(encoding, c, load_sample(frame, layout.type, index));
+                pixel[c] = decode(layout, levels_of(encoding, c, x, y),
+                                  code_at(layout.components[c], x, y));
             }
             if (picture.traits.grey) pixel[1] = pixel[2] = pixel[0];
             if (layout.kind == FormatKind::yuv) yuv_to_rgb(encoding, pixel);
@@ -124,7 +161,8 @@ std::vector<Range> write(const Encoding& encoding, Picture picture) {
     for_each_sample(layout, picture.size(), [&](std::size_t index, int c, const Rectangle& block) {
         const int channel =
             layout.kind == FormatKind::bayer ? bayer_channel(layout.name, block.x, block.y) : c;
-        codes[index] = encode(encoding, c, mean_of(picture, channel, block));
+        codes[index] = encode(layout, levels_of(encoding, c, block.x, block.y),
+                              mean_of(picture, channel, block));
     });
     return codes;
 }

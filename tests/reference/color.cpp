@@ -1,17 +1,11 @@
-// The stages that move no pixel: demosaicing, tone, colour and drawing.
-#include <cstdlib>
+// The stages that take each pixel alone: tone, colour and drawing.
+#include <string_view>
 #include <utility>
 
 #include "reference/picture.hpp"
 
 namespace framepass::reference {
 namespace {
-
-template <typename Function>
-void map_colors(Picture& picture, const Function& function) {
-    for (Pixel& pixel : picture.pixels())
-        for (int c = 0; c < 3; ++c) pixel[c] = with_stage_error(function(pixel[c], c));
-}
 
 /// One value or the first three, over `scale`; their luma where a grey picture must stay grey.
 Pixel per_channel(std::span<const double> values, double scale, const Traits& traits) {
@@ -21,114 +15,30 @@ Pixel per_channel(std::span<const double> values, double scale, const Traits& tr
     return pixel;
 }
 
-/// Mirrors about the edge samples, as often as it takes.
-int reflect(int index, int count) {
-    while (index < 0 || index >= count) index = index < 0 ? -index : 2 * (count - 1) - index;
-    return index;
+/// A curve may fall, so its bounds may lie at a knot inside the sample's.
+Range along_curve(std::span<const double> values, Range sample) {
+    const int last = static_cast<int>(values.size()) - 1;
+    const auto at = [&](double position) {
+        const int knot = std::min(static_cast<int>(position), last - 1);
+        return exact(std::lerp(values[knot], values[knot + 1], position - knot));
+    };
+    const Range position = last * clamped(sample);
+    Range result = including(including(at(position.value), at(position.low)), at(position.high));
+    for (int knot = static_cast<int>(position.low) + 1; knot < position.high; ++knot)
+        result = including(result, at(knot));
+    return result;
 }
 
-/// Weights over 16, by the distance up or down and then by the distance left or right.
-using Stencil = std::array<std::array<double, 3>, 3>;
-
-struct Stencils {
-    Stencil green;     // green at red or blue
-    Stencil beside;    // red or blue at green, where that colour lies left and right
-    Stencil opposite;  // red at blue, blue at red
-};
-
-constexpr Stencils bilinear{{{{0, 4, 0}, {4, 0, 0}, {0, 0, 0}}},
-                            {{{0, 8, 0}, {0, 0, 0}, {0, 0, 0}}},
-                            {{{0, 0, 0}, {0, 4, 0}, {0, 0, 0}}}};
-constexpr Stencils malvar{{{{8, 4, -2}, {4, 0, 0}, {-2, 0, 0}}},
-                          {{{10, 8, -2}, {0, -2, 0}, {1, 0, 0}}},
-                          {{{12, 0, -3}, {0, 4, 0}, {-3, 0, 0}}}};
-
-Range interpolate(const Picture& raw, const Stencils& stencils, int x, int y, int wanted) {
-    const int own = bayer_channel(raw.traits.mosaic, x, y);
-    if (wanted == own) return raw.at(x, y)[0];
-    const Stencil& at_red_or_blue = wanted == 1 ? stencils.green : stencils.opposite;
-    const Stencil& stencil = own == 1 ? stencils.beside : at_red_or_blue;
-    const bool transposed = own == 1 && bayer_channel(raw.traits.mosaic, x + 1, y) != wanted;
-    Range sum;
-    for (int dy = -2; dy <= 2; ++dy) {
-        for (int dx = -2; dx <= 2; ++dx) {
-            const double weight = transposed ? stencil[std::abs(dx)][std::abs(dy)]
-                                             : stencil[std::abs(dy)][std::abs(dx)];
-            if (weight == 0) continue;
-            const Pixel& tap =
-                raw.at(reflect(x + dx, raw.size().width), reflect(y + dy, raw.size().height));
-            sum = sum + weight / 16 * tap[0];
-        }
+std::string_view letters_of(ChannelOrder order) {
+    switch (order) {
+        case ChannelOrder::bgr: return "bgr";
+        case ChannelOrder::rbg: return "rbg";
+        case ChannelOrder::grb: return "grb";
+        case ChannelOrder::gbr: return "gbr";
+        case ChannelOrder::brg: return "brg";
+        case ChannelOrder::rgb: break;
     }
-    return sum;
-}
-
-Range brightness(const Pixel& p) { return clamped(larger(larger(p[0], p[1]), p[2])); }
-
-struct Mean {
-    double sum = 0;
-    double count = 0;
-
-    void add(double x) {
-        sum += x;
-        ++count;
-    }
-    [[nodiscard]] double value() const { return count == 0 ? 0 : sum / count; }
-};
-
-/// The lowest that a mean gets by taking in any of the `optional` values.
-double lowest_mean(Mean mean, std::vector<double> optional) {
-    std::ranges::sort(optional);
-    for (const double x : optional)
-        if (mean.count == 0 || x < mean.value()) mean.add(x);
-    return mean.value();
-}
-
-struct Statistics {
-    Range average;  // A
-    Range maximum;  // M
-};
-
-/// A pixel whose coverage may lie on either side of the threshold counts where it widens a bound.
-Statistics meter(const Picture& picture) {
-    constexpr double threshold = 0.99;
-    Mean exact_logs;
-    Mean sure_lows;
-    Mean sure_highs;  // negated, like `unsure_highs`, so that `lowest_mean` finds the highest
-    std::vector<double> unsure_lows;
-    std::vector<double> unsure_highs;
-    Range maximum = exact(1.0 / 255);
-    for (const Pixel& pixel : picture.pixels()) {
-        const Range share = widened(pixel[coverage], stage_tolerance);
-        if (share.high < threshold) continue;
-        const Range v = brightness(pixel);
-        const Range logarithm = through(v, [](double x) { return std::log(x + 0.001); });
-        maximum.high = std::max(maximum.high, v.high);
-        if (share.value >= threshold) {
-            exact_logs.add(logarithm.value);
-            maximum.value = std::max(maximum.value, v.value);
-        }
-        if (share.low >= threshold) {
-            sure_lows.add(logarithm.low);
-            sure_highs.add(-logarithm.high);
-            maximum.low = std::max(maximum.low, v.low);
-        } else {
-            unsure_lows.push_back(logarithm.low);
-            unsure_highs.push_back(-logarithm.high);
-        }
-    }
-    Range average{std::exp(lowest_mean(sure_lows, unsure_lows)), std::exp(exact_logs.value()),
-                  std::exp(-lowest_mean(sure_highs, unsure_highs))};
-    if (exact_logs.count == 0) maximum.value = 1;
-    if (sure_lows.count == 0) return {including(average, exact(1)), including(maximum, exact(1))};
-    return {average, maximum};
-}
-
-/// Falls as V or M rises, and is monotonic in A, so its bounds lie at the ends of theirs.
-double enhance_gain(double v, double average, double maximum, double max_gain) {
-    const double scale = std::log1p(maximum / average);
-    if (v == 0) return std::min(1 / (average * scale), max_gain);
-    return std::min({std::log1p(v / average) / scale / v, max_gain, 1 / v});
+    return "rgb";
 }
 
 /// Empty for the default palette.
@@ -163,39 +73,48 @@ Pixel paint(std::span<const double> color, Traits& traits) {
     return pixel;
 }
 
-void apply(const Demosaic& stage, Picture& picture) {
-    const Picture raw = picture;
-    const Stencils& stencils = stage.method == DemosaicMethod::malvar ? malvar : bilinear;
-    for (int y = 0; y < raw.size().height; ++y) {
-        for (int x = 0; x < raw.size().width; ++x) {
-            for (int c = 0; c < 3; ++c) {
-                picture.at(x, y)[c] =
-                    clamped(with_stage_error(interpolate(raw, stencils, x, y, c)));
-            }
-        }
-    }
-    picture.traits.mosaic = {};
-}
-
-void apply(const Enhance& stage, Picture& picture) {
-    if (!stage.enabled) return;
-    const auto [a, m] = meter(picture);
-    for (Pixel& pixel : picture.pixels()) {
-        const Range v = brightness(pixel);
-        Range gain = exact(enhance_gain(v.value, a.value, m.value, stage.max_gain));
-        for (const double average : {a.low, a.high}) {
-            gain.low = std::min(gain.low, enhance_gain(v.high, average, m.high, stage.max_gain));
-            gain.high = std::max(gain.high, enhance_gain(v.low, average, m.low, stage.max_gain));
-        }
-        for (int c = 0; c < 3; ++c) pixel[c] = with_stage_error(gain * pixel[c]);
-    }
-}
-
 void apply(const Gamma& stage, Picture& picture) {
     map_colors(picture, [&](Range sample, int) {
         return through(sample,
                        [&](double x) { return std::pow(std::max(x, 0.0), stage.exponent); });
     });
+}
+
+void apply(const Srgb& /*stage*/, Picture& picture) {
+    map_colors(picture, [](Range sample, int) {
+        return through(sample, [](double x) {
+            return x <= 0.0031308 ? 12.92 * x : 1.055 * std::pow(x, 1 / 2.4) - 0.055;
+        });
+    });
+}
+
+void apply(const Gain& stage, Picture& picture) {
+    map_colors(picture, [&](Range sample, int) { return stage.factor * sample; });
+}
+
+void apply(const Curve& stage, Picture& picture) {
+    map_colors(picture, [&](Range sample, int) { return along_curve(stage.values, sample); });
+}
+
+void apply(const ColorMatrix& stage, Picture& picture) {
+    picture.traits.grey = false;
+    for (Pixel& pixel : picture.pixels()) {
+        const Pixel before = pixel;
+        for (int c = 0; c < 3; ++c) {
+            const auto row = std::span(stage.matrix).subspan(3 * c, 3);
+            pixel[c] =
+                with_stage_error(row[0] * before[0] + row[1] * before[1] + row[2] * before[2]);
+        }
+    }
+}
+
+void apply(const Channels& stage, Picture& picture) {
+    picture.traits.grey = false;
+    const std::string_view letters = letters_of(stage.order);
+    for (Pixel& pixel : picture.pixels()) {
+        const Pixel before = pixel;
+        for (int c = 0; c < 3; ++c) pixel[c] = before[std::string_view("rgb").find(letters[c])];
+    }
 }
 
 void apply(const Gray& /*stage*/, Picture& picture) {

@@ -4,14 +4,10 @@
 #include "reference/codes.hpp"
 #include "reference/picture.hpp"
 #include "reference/reference.hpp"
+#include "reference/storage.hpp"
 
 namespace framepass::reference {
 namespace {
-
-template <typename... Kinds>
-bool holds(const Stage& stage) {
-    return (std::holds_alternative<Kinds>(stage) || ...);
-}
 
 std::vector<Stage> without_recipes(std::span<const Stage> stages) {
     std::vector<Stage> plain;
@@ -44,9 +40,16 @@ bool ends_in_rgb_recipe(std::span<const Stage> stages) {
     return rgb;
 }
 
-void apply_all(std::span<const Stage> stages, Picture& picture) {
-    if (!picture.traits.mosaic.empty() && (stages.empty() || !holds<Demosaic>(stages.front())))
-        apply(Demosaic{}, picture);
+/// Gives a Bayer chain that has no `demosaic` the default one.
+void add_demosaic(std::vector<Stage>& stages) {
+    if (std::ranges::any_of(stages, holds<Demosaic>)) return;
+    stages.emplace(std::ranges::find_if_not(stages, holds<WhiteBalance, Gain, FixPixels>),
+                   Demosaic{});
+}
+
+void apply_all(std::vector<Stage> chain, Picture& picture) {
+    if (!picture.traits.mosaic.empty()) add_demosaic(chain);
+    std::span<const Stage> stages = chain;
     const auto apply_one = [&]<typename Kind>(const Kind& stage) {
         if constexpr (std::is_same_v<Kind, Recipe> || std::is_same_v<Kind, Undistort>) {
             throw std::logic_error("recipes are expanded, and lenses composed, before this");
@@ -68,9 +71,16 @@ void link_yuv(Encoding& from, std::span<const Stage> stages, Encoding& to) {
     from.options.range = from.options.range.value_or(YuvRange::limited);
     if (!to.options.matrix) to.options.matrix = from.options.matrix;
     if (!to.options.range) to.options.range = from.options.range;
-    from.clamps_rgb = to.clamps_rgb =
-        from.options != to.options ||
-        !std::ranges::all_of(stages, holds<Resize, Letterbox, Undistort, Overlay>);
+    const bool stays =
+        from.options.matrix == to.options.matrix && from.options.range == to.options.range &&
+        std::ranges::all_of(stages,
+                            holds<Resize, Letterbox, Undistort, Overlay, Crop, Flip, Rotate>);
+    from.clamps_rgb = to.clamps_rgb = !stays;
+    if (stays && from.layout.components[1].block == to.layout.components[1].block &&
+        std::ranges::all_of(stages, holds<Overlay>))
+        from.options.chroma = ChromaFilter::nearest;
+    to.options.chroma = from.options.chroma;
+    to.options.siting = from.options.siting;
 }
 
 bool is_painted(std::span<const Stage> overlays, Size size, const Rectangle& block) {
@@ -89,6 +99,7 @@ bool is_painted(std::span<const Stage> overlays, Size size, const Rectangle& blo
 
 /// Where only overlays act between equal formats, alpha and unpainted samples keep their bits.
 void mark_copies(const Layout& layout, std::span<const Stage> overlays, Expectation& expected) {
+    expected.copied.resize(expected.codes.size());
     Rectangle previous{-1, -1};
     for_each_sample(layout, expected.size, [&](std::size_t index, int c, const Rectangle& block) {
         const bool spare = c == 0 && block.x == previous.x && block.y == previous.y;
@@ -108,6 +119,9 @@ Size output_size(Size input, std::span<const Stage> stages) {
     for (const Stage& stage : without_recipes(stages)) {
         if (const auto* resize = std::get_if<Resize>(&stage)) input = resize->size;
         if (const auto* letterbox = std::get_if<Letterbox>(&stage)) input = letterbox->size;
+        if (const auto* crop = std::get_if<Crop>(&stage)) input = {crop->area[2], crop->area[3]};
+        const auto* rotate = std::get_if<Rotate>(&stage);
+        if (rotate != nullptr && rotate->degrees != 180) std::swap(input.width, input.height);
     }
     return input;
 }
@@ -128,9 +142,8 @@ Expectation evaluate(const Format& input, std::span<const Stage> stages, const F
         !ends_in_rgb_recipe(stages))
         to.layout.components = {Component{}};
 
-    Expectation expected{.size = picture.size(), .type = to.layout.type, .input = frame};
+    Expectation expected{.size = picture.size(), .layout = to.layout, .input = frame};
     expected.codes = write(to, std::move(picture));
-    expected.copied.resize(expected.codes.size());
     if (from.layout.name == to.layout.name && from.options == to.options && !plain.empty() &&
         std::ranges::all_of(plain, holds<Overlay>))
         mark_copies(to.layout, plain, expected);

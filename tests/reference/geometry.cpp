@@ -157,7 +157,43 @@ bool is_plain_linear(const Stage& stage) {
     return letterbox != nullptr && !letterbox->antialias;
 }
 
+/// Moves whole pixels: `source_of(x, y)` gives the old place of each. A mosaic's phase follows.
+template <typename SourceOf>
+void rearrange(Picture& picture, Size size, const SourceOf& source_of) {
+    Picture result(size, picture.traits);
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            const auto [u, v] = source_of(x, y);
+            result.at(x, y) = picture.at(u, v);
+            if (x < 2 && y < 2 && !picture.traits.mosaic.empty())
+                result.traits.mosaic[2 * y + x] = picture.traits.mosaic[v % 2 * 2 + u % 2];
+        }
+    }
+    picture = std::move(result);
+}
+
 }  // namespace
+
+void apply(const Crop& stage, Picture& picture) {
+    rearrange(picture, {stage.area[2], stage.area[3]},
+              [&](int x, int y) { return std::pair(stage.area[0] + x, stage.area[1] + y); });
+}
+
+void apply(const Flip& stage, Picture& picture) {
+    const Size size = picture.size();
+    rearrange(picture, size, [&](int x, int y) {
+        return stage.axis == FlipAxis::horizontal ? std::pair(size.width - 1 - x, y)
+                                                  : std::pair(x, size.height - 1 - y);
+    });
+}
+
+void apply(const Rotate& stage, Picture& picture) {
+    for (int turned = 0; turned < stage.degrees; turned += 90) {
+        const Size size = picture.size();
+        rearrange(picture, {size.height, size.width},
+                  [&](int x, int y) { return std::pair(y, size.height - 1 - x); });
+    }
+}
 
 Rectangle letterbox_rectangle(Size source, Size target) {
     const double across = static_cast<double>(target.width) * source.height;

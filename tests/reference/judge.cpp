@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "reference/reference.hpp"
+#include "reference/storage.hpp"
 
 namespace framepass::reference {
 namespace {
@@ -9,57 +10,67 @@ namespace {
 /// Past this a float32 engine may overflow between stages, so any result is allowed.
 constexpr double overflow = 1e30;
 
-double rounding_allowance(SampleType type, Range code) {
-    switch (type) {
-        case SampleType::u8: return 1;
-        case SampleType::u16: return 0.5;
+double rounding_allowance(const Layout& layout, Range code) {
+    switch (layout.type) {
         case SampleType::f16: return std::max(magnitude(code) * 0x1p-11, 0x1p-25);
-        case SampleType::f32: break;
+        case SampleType::bf16: return magnitude(code) * 0x1p-8;
+        case SampleType::f32: return magnitude(code) * 0x1p-24;
+        default: return layout.bits() == 8 ? 1 : 0.5;
     }
-    return magnitude(code) * 0x1p-24;
 }
 
-bool is_within(SampleType type, Range code, double actual) {
+bool is_within(const Layout& layout, Range code, double actual) {
     if (!(magnitude(code) < overflow)) return true;
-    const Range allowed = widened(code, rounding_allowance(type, code));
-    if (type == SampleType::f16 && std::isinf(actual)) {
+    const Range allowed = widened(code, rounding_allowance(layout, code));
+    if (layout.type == SampleType::f16 && std::isinf(actual)) {
         constexpr double largest_half = 65504;
         return actual > 0 ? allowed.high > largest_half : allowed.low < -largest_half;
     }
     return allowed.low <= actual && actual <= allowed.high;
 }
 
-bool shows_bias(Range code) {
-    return code.value > 0.5 && code.value < 254.5 && code.high - code.low < 16 &&
-           std::abs(code.value - std::round(code.value)) < 0.4;
+bool shows_bias(const Layout& layout, Range code) {
+    const double top = full_scale(layout);
+    return layout.bits() == 8 && code.value > top - 254.5 && code.value < top - 0.5 &&
+           code.high - code.low < 16 && std::abs(code.value - std::round(code.value)) < 0.4;
 }
 
 }  // namespace
 
 Verdict judge(const Expectation& expected, const Bytes& frame) {
-    const std::size_t width = bytes_per_sample(expected.type);
+    const Layout& layout = expected.layout;
+    const std::size_t width = bytes_per_sample(layout.type);
     std::ostringstream fault;
-    if (frame.size() != expected.codes.size() * width) {
+    if (frame.size() != byte_count(layout, expected.size)) {
         fault << "the frame has " << frame.size() << " bytes, not "
-              << expected.codes.size() * width;
+              << byte_count(layout, expected.size);
         return {fault.str()};
     }
+    const std::vector<double> codes = unpack(layout, expected.size, frame);
+    const bool copies = !expected.copied.empty();
+    if (!copies && !is_float(layout.type) && pack(layout, expected.size, codes) != frame)
+        return {"a spare bit is set"};
+    const std::vector<double> originals =
+        copies ? unpack(layout, expected.size, expected.input) : std::vector<double>{};
     Verdict verdict;
-    for (std::size_t i = 0; i < expected.codes.size(); ++i) {
-        const double actual = load_sample(frame, expected.type, i);
+    for (std::size_t i = 0; i < codes.size(); ++i) {
+        const double actual = codes[i];
         const Range code = expected.codes[i];
-        if (expected.copied[i]) {
-            if (std::memcmp(&frame[i * width], &expected.input[i * width], width) == 0) continue;
-            fault << "byte " << i * width << " holds " << actual << ", not a copy of the input's "
-                  << load_sample(expected.input, expected.type, i);
+        if (copies && expected.copied[i]) {
+            if (layout.packing == Packing::none
+                    ? std::memcmp(&frame[i * width], &expected.input[i * width], width) == 0
+                    : actual == originals[i])
+                continue;
+            fault << "sample " << i << " holds " << actual << ", not the bits of the input's "
+                  << originals[i];
             return {fault.str()};
         }
-        if (!is_within(expected.type, code, actual)) {
-            fault << "byte " << i * width << " holds " << actual << ", and the reference "
-                  << code.value << " (" << code.low << " to " << code.high << ")";
+        if (!is_within(layout, code, actual)) {
+            fault << "sample " << i << " holds " << actual << ", and the reference " << code.value
+                  << " (" << code.low << " to " << code.high << ")";
             return {fault.str()};
         }
-        if (expected.type == SampleType::u8 && shows_bias(code)) {
+        if (shows_bias(layout, code)) {
             verdict.bias += actual - std::round(code.value);
             ++verdict.counted;
         }

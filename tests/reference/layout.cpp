@@ -1,10 +1,6 @@
 #include "reference/layout.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstring>
-#include <limits>
 #include <stdexcept>
 #include <string>
 
@@ -38,30 +34,36 @@ Components planar(Size block, int second_plane = 1) {
 
 std::size_t blocks(int pixels, int block) { return (pixels + block - 1) / block; }
 
-double half_value(unsigned bits) {
-    const int exponent = static_cast<int>((bits >> 10U) & 31U);
-    const unsigned fraction = bits & 1023U;
-    if (exponent == 31 && fraction != 0) return std::numeric_limits<double>::quiet_NaN();
-    double value = std::ldexp(fraction + (exponent == 0 ? 0 : 1024), std::max(exponent, 1) - 25);
-    if (exponent == 31) value = std::numeric_limits<double>::infinity();
-    return (bits & 0x8000U) != 0 ? -value : value;
+std::size_t row_bytes(const Layout& layout, std::size_t samples) {
+    const int group = group_pixels(layout);
+    const std::size_t groups = blocks(static_cast<int>(samples), group);
+    switch (layout.packing) {
+        case Packing::mipi: return groups * group * layout.depth / 8;
+        case Packing::pfnc: return (samples * layout.depth + 7) / 8;
+        case Packing::gige: return groups * 3;
+        case Packing::none: break;
+    }
+    return samples * bytes_per_sample(layout.type);
 }
 
-template <typename Sample>
-Sample load(const Bytes& frame, std::size_t index) {
-    static_assert(std::endian::native == std::endian::little);
-    Sample sample{};
-    std::memcpy(&sample, &frame.at(index * sizeof sample), sizeof sample);
-    return sample;
+void add_raw_layouts(std::vector<Layout>& table, const std::string& pattern) {
+    const FormatKind kind = pattern == "mono" ? FormatKind::gray : FormatKind::bayer;
+    const auto add = [&](int depth, const char* suffix, Packing packing) {
+        const bool words = depth > 8 && packing == Packing::none;
+        table.push_back({pattern + std::to_string(depth) + suffix, kind,
+                         words ? SampleType::u16 : SampleType::u8, Components(1), depth, packing});
+    };
+    for (const int depth : {8, 10, 12, 14, 16}) add(depth, "", Packing::none);
+    for (const int depth : {10, 12, 14}) add(depth, "_mipi", Packing::mipi);
+    for (const int depth : {10, 12}) add(depth, "_pfnc", Packing::pfnc);
+    for (const int depth : {10, 12}) add(depth, "_gige", Packing::gige);
 }
 
-}  // namespace
-
-const std::vector<Layout>& all_layouts() {
+std::vector<Layout> make_table() {
     using enum FormatKind;
     using enum SampleType;
-    static const Components single(1);
-    static const std::vector<Layout> table{
+    const Components single(1);
+    std::vector<Layout> table{
         {"rgb8", rgb, u8, interleaved("rgb")},
         {"bgr8", rgb, u8, interleaved("bgr")},
         {"rgba8", rgb, u8, interleaved("rgba")},
@@ -82,16 +84,30 @@ const std::vector<Layout>& all_layouts() {
         {"yv12", yuv, u8, planar({2, 2}, 2)},
         {"i422", yuv, u8, planar({2, 1})},
         {"i444", yuv, u8, planar({1, 1})},
-        {"rggb8", bayer, u8, single},
-        {"grbg8", bayer, u8, single},
-        {"gbrg8", bayer, u8, single},
-        {"bggr8", bayer, u8, single},
+        {"p010", yuv, u16, semi_planar({2, 2}, 0), 10, Packing::none, 6},
         {"chw_f32", tensor, f32, planar({1, 1})},
         {"chw_f16", tensor, f16, planar({1, 1})},
+        {"chw_bf16", tensor, bf16, planar({1, 1})},
+        {"chw_i8", tensor, i8, planar({1, 1})},
         {"chw_u8", tensor, u8, planar({1, 1})},
         {"hwc_f32", tensor, f32, interleaved("rgb")},
         {"hwc_f16", tensor, f16, interleaved("rgb")},
+        {"hwc_bf16", tensor, bf16, interleaved("rgb")},
+        {"hwc_i8", tensor, i8, interleaved("rgb")},
     };
+    for (const char* pattern : {"rggb", "grbg", "gbrg", "bggr", "mono"})
+        add_raw_layouts(table, pattern);
+    return table;
+}
+
+}  // namespace
+
+int Layout::bits() const {
+    return depth > 0 ? depth : 8 * static_cast<int>(bytes_per_sample(type));
+}
+
+const std::vector<Layout>& all_layouts() {
+    static const std::vector<Layout> table = make_table();
     return table;
 }
 
@@ -101,11 +117,13 @@ Layout layout_of(const Format& format) {
         throw std::logic_error("the reference has no format " + std::string(format.name()));
     Layout layout = *row;
     if (format.options().channels == 1) layout.components = Components(1);
+    layout.shift = format.options().shift.value_or(layout.shift);
+    layout.big_endian = format.options().endian == Endian::big;
     return layout;
 }
 
-int bayer_channel(std::string_view name, int x, int y) {
-    return static_cast<int>(std::string_view("rgb").find(name[y % 2 * 2 + x % 2]));
+int bayer_channel(std::string_view pattern, int x, int y) {
+    return static_cast<int>(std::string_view("rgb").find(pattern[y % 2 * 2 + x % 2]));
 }
 
 std::vector<PlaneExtent> planes_of(const Layout& layout, Size size) {
@@ -116,6 +134,7 @@ std::vector<PlaneExtent> planes_of(const Layout& layout, Size size) {
         plane.row_samples =
             std::max(plane.row_samples, blocks(size.width, component.block.width) * component.step);
         plane.rows = blocks(size.height, component.block.height);
+        plane.row_bytes = row_bytes(layout, plane.row_samples);
     }
     for (std::size_t i = 1; i < planes.size(); ++i)
         planes[i].first = planes[i - 1].first + planes[i - 1].row_samples * planes[i - 1].rows;
@@ -127,26 +146,29 @@ std::size_t sample_count(const Layout& layout, Size size) {
     return last.first + last.row_samples * last.rows;
 }
 
+std::size_t byte_count(const Layout& layout, Size size) {
+    std::size_t count = 0;
+    for (const PlaneExtent& plane : planes_of(layout, size)) count += plane.row_bytes * plane.rows;
+    return count;
+}
+
+int group_pixels(const Layout& layout) {
+    if (layout.packing == Packing::mipi) return layout.depth == 12 ? 2 : 4;
+    return layout.packing == Packing::gige ? 2 : 1;
+}
+
 std::size_t bytes_per_sample(SampleType type) {
-    if (type == SampleType::u8) return 1;
+    if (type == SampleType::u8 || type == SampleType::i8) return 1;
     return type == SampleType::f32 ? 4 : 2;
 }
 
-bool is_float(SampleType type) { return type == SampleType::f16 || type == SampleType::f32; }
-
-double full_scale(SampleType type) {
-    if (is_float(type)) return 1;
-    return type == SampleType::u8 ? 255 : 65535;
+bool is_float(SampleType type) {
+    return type == SampleType::f16 || type == SampleType::bf16 || type == SampleType::f32;
 }
 
-double load_sample(const Bytes& frame, SampleType type, std::size_t index) {
-    switch (type) {
-        case SampleType::u8: return load<std::uint8_t>(frame, index);
-        case SampleType::u16: return load<std::uint16_t>(frame, index);
-        case SampleType::f16: return half_value(load<std::uint16_t>(frame, index));
-        case SampleType::f32: break;
-    }
-    return load<float>(frame, index);
+double full_scale(const Layout& layout) {
+    if (is_float(layout.type)) return 1;
+    return layout.type == SampleType::i8 ? 127 : (1U << layout.bits()) - 1;
 }
 
 }  // namespace framepass::reference

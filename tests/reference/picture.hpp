@@ -4,7 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <span>
-#include <string_view>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "framepass/stages.hpp"
@@ -22,12 +23,12 @@ inline constexpr int coverage = 4;
 struct Traits {
     bool grey = false;  // the three colours are equal, and count as one channel
     bool one_channel_output = false;
-    std::string_view mosaic{};  // the Bayer format, while each pixel has only its own colour
+    std::string mosaic{};  // such as "rggb", while each pixel has only its own colour, in channel 0
 };
 
 class Picture {
 public:
-    Picture(Size size, const Traits& initial) : traits(initial), size_(size), pixels_(area()) {}
+    Picture(Size size, Traits initial) : traits(std::move(initial)), size_(size), pixels_(area()) {}
 
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] std::span<Pixel> pixels() { return pixels_; }
@@ -53,11 +54,36 @@ inline void add_scaled(Pixel& sum, double weight, const Pixel& pixel) {
     for (std::size_t c = 0; c < sum.size(); ++c) sum[c] = sum[c] + weight * pixel[c];
 }
 
+/// Replaces each sample by `function(sample, its colour)`, and adds a stage's tolerance.
+template <typename Function>
+void map_colors(Picture& picture, const Function& function) {
+    const std::string& mosaic = picture.traits.mosaic;
+    for (int y = 0; y < picture.size().height; ++y) {
+        for (int x = 0; x < picture.size().width; ++x) {
+            for (int c = 0; c < (mosaic.empty() ? 3 : 1); ++c) {
+                Range& sample = picture.at(x, y)[c];
+                sample = with_stage_error(
+                    function(sample, mosaic.empty() ? c : bayer_channel(mosaic, x, y)));
+            }
+        }
+    }
+}
+
 /// One value, or the first three, on a 0 to 255 scale, as an opaque pixel from outside the frame.
 /// A tint turns a grey picture into RGB, unless the output has one channel: then its luma is used.
 Pixel paint(std::span<const double> color, Traits& traits);
 
 void apply(const Demosaic& stage, Picture& picture);
+void apply(const WhiteBalance& stage, Picture& picture);
+void apply(const FixPixels& stage, Picture& picture);
+void apply(const Gain& stage, Picture& picture);
+void apply(const ColorMatrix& stage, Picture& picture);
+void apply(const Srgb& stage, Picture& picture);
+void apply(const Curve& stage, Picture& picture);
+void apply(const Channels& stage, Picture& picture);
+void apply(const Crop& stage, Picture& picture);
+void apply(const Flip& stage, Picture& picture);
+void apply(const Rotate& stage, Picture& picture);
 void apply(const Enhance& stage, Picture& picture);
 void apply(const Gamma& stage, Picture& picture);
 void apply(const Gray& stage, Picture& picture);

@@ -43,12 +43,36 @@ Range through(Range a, const Function& rising) {
     return {rising(a.low), rising(a.value), rising(a.high)};
 }
 
-inline Range clamped(Range a, double top = 1) {
-    return through(a, [top](double x) { return std::clamp(x, 0.0, top); });
+inline Range clamped(Range a, double top = 1, double bottom = 0) {
+    return through(a, [=](double x) { return std::clamp(x, bottom, top); });
 }
 
 inline Range larger(Range a, Range b) {
     return {std::max(a.low, b.low), std::max(a.value, b.value), std::max(a.high, b.high)};
+}
+
+inline Range smaller(Range a, Range b) { return -1 * larger(-1 * a, -1 * b); }
+
+/// A comparison of ranges: whether it holds for all of their values, for the exact ones, for any.
+struct Truth {
+    bool surely = true;
+    bool exactly = true;
+    bool possibly = true;
+};
+
+inline Truth is_below(Range a, Range b) {
+    return {a.high < b.low, a.value < b.value, a.low < b.high};
+}
+
+inline Truth both(Truth a, Truth b) {
+    return {a.surely && b.surely, a.exactly && b.exactly, a.possibly && b.possibly};
+}
+
+/// `condition ? a : b`, with bounds that hold both where it may go either way.
+inline Range choose(Truth condition, Range a, Range b) {
+    if (condition.surely) return a;
+    if (!condition.possibly) return b;
+    return condition.exactly ? including(a, b) : including(b, a);
 }
 
 inline double magnitude(Range a) { return std::max(-a.low, a.high); }

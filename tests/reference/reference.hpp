@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "framepass/stages.hpp"
@@ -16,17 +17,22 @@
 
 namespace framepass::reference {
 
+template <typename... Kinds>
+bool holds(const Stage& stage) {
+    return (std::holds_alternative<Kinds>(stage) || ...);
+}
+
 struct Expectation {
     Size size{};
-    SampleType type{};
+    Layout layout{};
     std::vector<Range> codes{};  // for each sample of the frame, before rounding
-    std::vector<bool> copied{};  // the samples that must keep the input's bits instead
+    std::vector<bool> copied{};  // the samples that must keep the input's bits instead, or empty
     Bytes input{};
 };
 
 Size output_size(Size input, std::span<const Stage> stages);
 
-/// `frame` may hold NaN, but no infinity.
+/// `frame` may hold NaN, but no infinity. `demosaic(menon)` is not evaluated.
 Expectation evaluate(const Format& input, std::span<const Stage> stages, const Format& output,
                      Size size, const Bytes& frame);
 
@@ -39,6 +45,7 @@ struct Verdict {
 };
 
 /// Allows half a step of the output type beyond each sample's bounds, and one level at 8 bits.
+/// Spare bits must be 0, unless the frame is a copy.
 Verdict judge(const Expectation& expected, const Bytes& frame);
 
 }  // namespace framepass::reference

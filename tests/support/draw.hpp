@@ -26,6 +26,7 @@ enum class Floats {
     wild,  // with infinities and huge values too, which the reference does not judge
 };
 
+/// Its spare bits may hold anything. Those of noise are 0.
 Bytes draw_frame(Random& random, const Format& format, Size size, Floats floats = Floats::ordinary);
 Bytes draw_noise(Random& random, const Format& format, Size size);
 
@@ -35,6 +36,16 @@ Overlay draw_overlay(Random& random, Size size);
 
 /// Any stage that may follow another, for a frame of this size.
 Stage draw_stage(Random& random, Size size);
+
+/// A crop, a flip or a rotation that leaves at least `least_side` pixels each way.
+Stage draw_move(Random& random, Size size, int least_side = 1);
+
+WhiteBalance draw_white_balance(Random& random);
+ColorMatrix draw_color_matrix(Random& random);
+FixPixels draw_fix_pixels(Random& random);
+
+/// What may come first on a Bayer frame: stages on the mosaic, then perhaps a demosaic.
+std::vector<Stage> draw_raw_stages(Random& random, Size size);
 
 /// Redraws some live parameters, and each camera that does not fit a frame of this size.
 std::vector<Stage> draw_values(Random& random, std::vector<Stage> stages, Size size, double chance);

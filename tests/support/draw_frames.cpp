@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "reference/storage.hpp"
 #include "support/draw.hpp"
 
 namespace framepass::test {
@@ -15,12 +16,30 @@ int draw_side(Random& random, std::initializer_list<int> edges, int most) {
     return std::max(1, edge + random.integer(-1, 1));
 }
 
+/// By kind first, or the many raw formats would crowd out the others.
 template <typename Accept>
 Format draw_format(Random& random, const Accept& accept) {
+    using enum FormatKind;
     for (;;) {
-        const reference::Layout layout = random.element(reference::all_layouts());
-        if (accept(layout)) return draw_options(random, Format(layout.name));
+        const FormatKind kind = random.pick(
+            {rgb, rgb, rgb, gray, gray, yuv, yuv, yuv, bayer, bayer, bayer, tensor, tensor});
+        const bool raw = kind == bayer || (kind == gray && random.chance(0.5));
+        std::vector<std::string_view> names;
+        for (const reference::Layout& layout : reference::all_layouts())
+            if (layout.kind == kind && layout.is_raw() == raw && accept(layout))
+                names.push_back(layout.name);
+        if (!names.empty()) return draw_options(random, Format(random.element(names)));
     }
+}
+
+double draw_scale(Random& random) { return random.pick({1.0 / 127, 1.0 / 255, 0.0186, 0.5}); }
+
+void draw_levels(Random& random, const reference::Layout& layout, FormatOptions& options) {
+    const double top = reference::is_float(layout.type) ? 255 : reference::full_scale(layout);
+    options.white = random.chance(0.5) ? top : std::round(top * random.real(0.3, 1));
+    if (random.chance(0.6))
+        options.black.resize(layout.kind == FormatKind::bayer ? random.pick({1, 4}) : 1);
+    for (double& black : options.black) black = std::round(top * random.real(0, 0.2)) / 2;
 }
 
 enum class Content { noise, dark, smooth, patches, extremes, black };
@@ -49,37 +68,39 @@ float draw_special(Random& random, Floats floats) {
                         Limits::denorm_min(), -1e-40F, 3e-39F, Limits::min(), 2e-6F});
 }
 
-template <typename Sample>
-void append(Bytes& frame, Sample sample) {
-    const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof sample>>(sample);
-    for (const std::uint8_t byte : bytes) frame.push_back(byte);
-}
-
 Bytes fill_frame(Random& random, const Format& format, Size size, Content content, Floats floats) {
     const reference::Layout layout = reference::layout_of(format);
-    const double top = reference::full_scale(layout.type);
+    const double top = reference::full_scale(layout);
     const double white = format.options().white.value_or(top);
     const double phase = random.real(0, 1);
-    Bytes frame;
+    std::vector<double> codes;
     for (const reference::PlaneExtent& plane : reference::planes_of(layout, size)) {
         for (std::size_t i = 0; i < plane.rows * plane.row_samples; ++i) {
             const std::size_t row = i / plane.row_samples;
-            const double sample =
-                draw_sample(random, content, static_cast<double>(i % plane.row_samples),
-                            static_cast<double>(row), phase);
-            const long code = std::lround(std::clamp(sample * white, 0.0, top));
-            if (layout.type == SampleType::u8) {
-                append(frame, static_cast<std::uint8_t>(code));
-            } else if (layout.type == SampleType::u16) {
-                append(frame, static_cast<std::uint16_t>(code));
-            } else if (floats != Floats::ordinary && random.chance(0.05)) {
-                append(frame, draw_special(random, floats));
-            } else {
-                append(frame, static_cast<float>(sample * white));
-            }
+            codes.push_back(white * draw_sample(random, content,
+                                                static_cast<double>(i % plane.row_samples),
+                                                static_cast<double>(row), phase));
         }
     }
+    if (layout.type != SampleType::f32) {
+        for (double& code : codes) code = std::round(std::clamp(code, 0.0, top));
+        return reference::pack(layout, size, codes);
+    }
+    Bytes frame;
+    for (const double code : codes) {
+        const bool special = floats != Floats::ordinary && random.chance(0.05);
+        const float sample = special ? draw_special(random, floats) : static_cast<float>(code);
+        for (const auto byte : std::bit_cast<std::array<std::uint8_t, 4>>(sample))
+            frame.push_back(byte);
+    }
     return frame;
+}
+
+void soil_spare_bits(Random& random, const reference::Layout& layout, Size size, Bytes& frame) {
+    const Bytes used = reference::pack(
+        layout, size,
+        std::vector(reference::sample_count(layout, size), reference::full_scale(layout)));
+    for (std::size_t i = 0; i < frame.size(); ++i) frame[i] |= random.bits() & (used[i] ^ 0xFFU);
 }
 
 }  // namespace
@@ -96,13 +117,22 @@ Format draw_options(Random& random, const Format& format) {
     if (layout.kind == FormatKind::yuv) {
         options.matrix = random.pick({YuvMatrix::bt601, YuvMatrix::bt709, YuvMatrix::bt2020});
         if (random.chance(0.5)) options.range = random.pick({YuvRange::limited, YuvRange::full});
+        if (random.chance(0.4))
+            options.chroma =
+                random.pick({ChromaFilter::nearest, ChromaFilter::linear, ChromaFilter::linear});
+        if (random.chance(0.5))
+            options.siting = random.pick({ChromaSiting::left, ChromaSiting::center});
     } else if (layout.kind == FormatKind::tensor) {
         if (random.chance(0.3)) options.channels = random.pick({1, 3});
-    } else if (layout.kind != FormatKind::bayer && random.chance(0.3)) {
-        const double top =
-            reference::is_float(layout.type) ? 255 : reference::full_scale(layout.type);
-        options.white = random.chance(0.5) ? top : std::round(top * random.real(0.3, 1));
-        if (random.chance(0.6)) options.black = std::round(top * random.real(0, 0.2)) / 2;
+        if (layout.type == SampleType::i8 && random.chance(0.6)) options.scale = draw_scale(random);
+        if (layout.type == SampleType::i8 && random.chance(0.5))
+            options.zero_point = random.pick({-128, -14, 0, 127});
+    } else if (random.chance(layout.is_raw() ? 0.5 : 0.3)) {
+        draw_levels(random, layout, options);
+    }
+    if (layout.is_raw() && layout.type == SampleType::u16) {
+        if (random.chance(0.5)) options.shift = random.integer(0, 16 - layout.bits());
+        if (random.chance(0.5)) options.endian = random.pick({Endian::little, Endian::big});
     }
     return format.with(options);
 }
@@ -114,8 +144,10 @@ Format draw_input_format(Random& random) {
 
 Format draw_output_format(Random& random, const Format& input, bool signed_samples) {
     const Format format = draw_format(random, [&](const auto& layout) {
-        return !signed_samples || reference::is_float(layout.type);
+        return !signed_samples || reference::is_float(layout.type) || layout.type == SampleType::i8;
     });
+    if (signed_samples && format.sample_type() == SampleType::i8)
+        return format.with({.scale = draw_scale(random)});
     const bool inherits = format.options().matrix && input.options().matrix && random.chance(0.6);
     return inherits ? Format(format.name()) : format;
 }
@@ -143,7 +175,10 @@ Bytes draw_frame(Random& random, const Format& format, Size size, Floats floats)
         random.chance(0.02)
             ? black
             : random.pick({noise, noise, noise, dark, dark, smooth, smooth, patches, extremes});
-    return fill_frame(random, format, size, content, floats);
+    Bytes frame = fill_frame(random, format, size, content, floats);
+    const reference::Layout layout = reference::layout_of(format);
+    if (layout.depth > 8 && random.chance(0.5)) soil_spare_bits(random, layout, size, frame);
+    return frame;
 }
 
 Bytes draw_noise(Random& random, const Format& format, Size size) {

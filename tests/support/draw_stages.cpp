@@ -3,7 +3,6 @@
 #include <cmath>
 #include <limits>
 
-#include "reference/lens.hpp"
 #include "reference/reference.hpp"
 #include "support/draw.hpp"
 
@@ -37,6 +36,24 @@ Enhance draw_enhance(Random& random) {
     return {random.chance(0.5) ? 32 : random.real(1, 64), random.chance(0.9)};
 }
 
+Gain draw_gain(Random& random) {
+    return {random.chance(0.3) ? random.pick({0.0, 0.5, 1.0, 2.0, 16.0}) : random.real(0.3, 4)};
+}
+
+/// Mostly rising.
+Curve draw_curve(Random& random, int count) {
+    Curve curve{draw_list(random, count, 0, 1)};
+    if (count > 20 || random.chance(0.7)) std::ranges::sort(curve.values);
+    return curve;
+}
+
+/// Where a run of `length` pixels starts among `side`, with the parity of `like` if that is given.
+int draw_offset(Random& random, int side, int length, std::optional<int> like = {}) {
+    if (like) return *like % 2 + 2 * random.integer(0, (side - length - *like % 2) / 2);
+    const int offset = random.integer(0, side - length);
+    return offset - offset % random.pick({1, 1, 2, 16});
+}
+
 /// Often a whole multiple or fraction of `source`.
 Size draw_target(Random& random, Size source) {
     if (random.chance(0.6)) return draw_size(random);
@@ -44,32 +61,6 @@ Size draw_target(Random& random, Size source) {
         return {source.width * 2, source.height * 2};
     const int ratio = random.integer(1, 4);
     return {std::max(1, source.width / ratio), std::max(1, source.height / ratio)};
-}
-
-/// Strong enough, at times, to fold back inside the frame.
-std::vector<double> draw_distortion(Random& random, bool fisheye) {
-    const std::vector<double> reach = fisheye
-                                          ? std::vector{0.1, 0.05, 0.02, 0.005}
-                                          : std::vector{0.3,  0.1,  0.01,  0.01, 0.03,  0.2,  0.05,
-                                                        0.01, 0.01, 0.005, 0.01, 0.005, 0.05, 0.05};
-    const double strength = random.pick({0.0, 0.3, 1.0, 1.0, 3.0});
-    std::vector<double> distortion(fisheye ? 4 : random.pick({0, 2, 4, 5, 5, 5, 8, 12, 14}));
-    for (std::size_t i = 0; i < distortion.size(); ++i)
-        distortion[i] = strength * reach[i] * random.real(-1, 1);
-    return distortion;
-}
-
-std::vector<double> draw_matrix(Random& random, Size size, double focal_length) {
-    const auto centre = [&](int side) { return (side - 1) * random.real(0.4, 0.6); };
-    return {focal_length,
-            0,
-            centre(size.width),
-            0,
-            focal_length * random.real(0.9, 1.1),
-            centre(size.height),
-            0,
-            0,
-            1};
 }
 
 float draw_edge(Random& random, double position) {
@@ -92,35 +83,26 @@ Undistort draw_undistort(Random& random, Size size) {
     return stage;
 }
 
-}  // namespace
-
-Camera draw_camera(Random& random, Size size) {
-    const bool fisheye = random.chance(0.3);
-    const double focal_length = (std::max(size.width, size.height) + 2) * random.real(0.35, 1.3);
-    Camera camera{.matrix = draw_matrix(random, size, focal_length),
-                  .distortion = draw_distortion(random, fisheye),
-                  .size = size};
-    if (fisheye) camera.model = LensModel::fisheye;
-    if (!fisheye && camera.distortion.size() == 4) camera.model = LensModel::pinhole;
-    if (random.chance(0.4)) {
-        // Frames are wide and low, so only a turn about y may be large. It puts rays behind the
-        // lens.
-        const double slight = 0.2 * size.height / focal_length;
-        const double turn = random.pick({0.05, 0.05, 1.3});
-        reference::Matrix r = reference::rotation(1, random.real(-turn, turn));
-        for (const int axis : {0, 2})
-            r = reference::product(r, reference::rotation(axis, random.real(-slight, slight)));
-        camera.rectification.assign(r.begin(), r.end());
-    }
-    if (random.chance(0.4)) {
-        camera.projection = draw_matrix(random, size, focal_length * random.real(0.3, 1.4));
-        if (random.chance(0.5)) {
-            for (const int end : {9, 6, 3})
-                camera.projection.insert(camera.projection.begin() + end, end == 3 ? -40 : 0);
+void redraw_values(Random& random, Stage& stage, Size size, bool on_mosaic) {
+    if (auto* gamma = std::get_if<Gamma>(&stage)) gamma->exponent = draw_exponent(random);
+    if (auto* enhance = std::get_if<Enhance>(&stage)) *enhance = draw_enhance(random);
+    if (auto* gain = std::get_if<Gain>(&stage)) *gain = draw_gain(random);
+    if (auto* curve = std::get_if<Curve>(&stage))
+        *curve = draw_curve(random, static_cast<int>(curve->values.size()));
+    if (auto* overlay = std::get_if<Overlay>(&stage))
+        overlay->detections = draw_overlay(random, size).detections;
+    auto* balance = std::get_if<WhiteBalance>(&stage);
+    if (balance != nullptr && balance->gains) balance->gains = draw_list(random, 3, 0.4, 3);
+    if (auto* crop = std::get_if<Crop>(&stage)) {
+        std::vector<int>& area = crop->area;
+        for (const int axis : {0, 1}) {
+            area[axis] = draw_offset(random, axis == 0 ? size.width : size.height, area[axis + 2],
+                                     on_mosaic ? std::optional(area[axis]) : std::nullopt);
         }
     }
-    return camera;
 }
+
+}  // namespace
 
 std::vector<Detection> draw_detections(Random& random, Size size, int count) {
     std::vector<Detection> boxes(count);
@@ -149,9 +131,56 @@ Overlay draw_overlay(Random& random, Size size) {
     return stage;
 }
 
+WhiteBalance draw_white_balance(Random& random) {
+    if (random.chance(0.35)) return {};
+    std::vector<double> gains = draw_list(random, 3, 0.4, 3);
+    if (random.chance(0.5)) gains[1] = 1;
+    if (random.chance(0.1)) gains.assign(3, random.pick({0.0, 1.0, 2.0}));
+    return {gains};
+}
+
+ColorMatrix draw_color_matrix(Random& random) {
+    if (random.chance(0.1)) return {};
+    ColorMatrix stage{draw_list(random, 9, -0.6, 0.3)};
+    for (const int diagonal : {0, 4, 8}) stage.matrix[diagonal] += 1.5;
+    return stage;
+}
+
+FixPixels draw_fix_pixels(Random& random) { return {random.pick({0.0, 0.01, 0.05, 0.05, 0.2})}; }
+
+Stage draw_move(Random& random, Size size, int least_side) {
+    if (random.chance(0.25)) return Flip{random.pick({FlipAxis::horizontal, FlipAxis::vertical})};
+    if (random.chance(0.4)) return Rotate{random.pick({90, 180, 270})};
+    const auto length = [&](int side) {
+        const int pixels = random.chance(0.2) ? side : random.integer(least_side, side);
+        return pixels > 16 && random.chance(0.4) ? pixels / 16 * 16 : pixels;
+    };
+    const Size kept{length(size.width), length(size.height)};
+    return Crop{{draw_offset(random, size.width, kept.width),
+                 draw_offset(random, size.height, kept.height), kept.width, kept.height}};
+}
+
+std::vector<Stage> draw_raw_stages(Random& random, Size size) {
+    using enum DemosaicMethod;
+    const bool named = random.chance(0.7);
+    std::vector<Stage> stages;
+    for (int count = random.pick({0, 0, 1, 1, 2, 3, 4}); count > 0; --count) {
+        if (named && random.chance(0.4)) {
+            stages.push_back(draw_move(random, reference::output_size(size, stages), 2));
+        } else {
+            stages.push_back(random.pick<Stage>(
+                {draw_white_balance(random), draw_gain(random), draw_fix_pixels(random)}));
+        }
+    }
+    if (named)
+        stages.emplace_back(Demosaic{random.pick({bilinear, bilinear, malvar, malvar, menon})});
+    return stages;
+}
+
 Stage draw_stage(Random& random, Size size) {
-    static_assert(std::variant_size_v<Stage> == 10, "draw each stage here; a chain adds demosaic");
-    switch (random.integer(0, 15)) {
+    static_assert(std::variant_size_v<Stage> == 20,
+                  "draw each stage here; a chain adds demosaic and fix_pixels");
+    switch (random.integer(0, 26)) {
         case 0:
         case 1: return draw_enhance(random);
         case 2:
@@ -173,6 +202,17 @@ Stage draw_stage(Random& random, Size size) {
         case 12: return draw_undistort(random, size);
         case 13:
         case 14: return draw_overlay(random, size);
+        case 15:
+        case 16: return draw_white_balance(random);
+        case 17: return draw_gain(random);
+        case 18: return draw_color_matrix(random);
+        case 19: return Srgb{};
+        case 20: return draw_curve(random, random.pick({2, 3, 5, 17, 256}));
+        case 21: return Channels{static_cast<ChannelOrder>(random.integer(0, 5))};
+        case 22:
+        case 23:
+        case 24:
+        case 25: return draw_move(random, size);
         default:
             return Recipe{random.pick({RecipeName::yolo, RecipeName::homography}),
                           draw_target(random, size)};
@@ -181,18 +221,16 @@ Stage draw_stage(Random& random, Size size) {
 
 std::vector<Stage> draw_values(Random& random, std::vector<Stage> stages, Size size,
                                double chance) {
+    bool on_mosaic = std::ranges::any_of(stages, reference::holds<Demosaic>);
     for (Stage& stage : stages) {
+        if (reference::holds<Demosaic>(stage)) on_mosaic = false;
         const bool redraw = random.chance(chance);
         if (auto* lens = std::get_if<Undistort>(&stage)) {
             const Size wanted = lens->calibrated_size == Size{} ? size : lens->calibrated_size;
             if (redraw || lens->camera.size != wanted) lens->camera = draw_camera(random, wanted);
         }
+        if (redraw) redraw_values(random, stage, size, on_mosaic);
         size = reference::output_size(size, {&stage, 1});
-        if (!redraw) continue;
-        if (auto* gamma = std::get_if<Gamma>(&stage)) gamma->exponent = draw_exponent(random);
-        if (auto* enhance = std::get_if<Enhance>(&stage)) *enhance = draw_enhance(random);
-        if (auto* overlay = std::get_if<Overlay>(&stage))
-            overlay->detections = draw_overlay(random, size).detections;
     }
     return stages;
 }

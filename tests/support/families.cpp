@@ -9,6 +9,8 @@
 namespace framepass::test {
 namespace {
 
+using reference::holds;
+
 /// What a family asks of its frames.
 struct Frames {
     Size size{};  // of the first
@@ -35,10 +37,31 @@ bool is_bayer(const Format& format) {
 
 Size at_least_a_cell(Size size) { return {std::max(size.width, 2), std::max(size.height, 2)}; }
 
-bool is_pointwise(const Stage& stage) {
-    return std::holds_alternative<Enhance>(stage) || std::holds_alternative<Gamma>(stage) ||
-           std::holds_alternative<Gray>(stage) || std::holds_alternative<Normalize>(stage) ||
-           std::holds_alternative<Overlay>(stage);
+/// Whether each output sample depends on its own position alone, between like layouts.
+bool may_run_in_place(const Scenario& scenario) {
+    const std::vector<Stage>& stages = scenario.stages;
+    if (scenario.input.name() != scenario.output.name()) return false;
+    if (scenario.input.options().chroma == ChromaFilter::linear) return false;
+    if (is_bayer(scenario.input)) return std::ranges::all_of(stages, holds<WhiteBalance, Gain>);
+    return std::ranges::all_of(stages, holds<Enhance, Gamma, Gray, Normalize, Overlay, WhiteBalance,
+                                             Gain, ColorMatrix, Srgb, Curve, Channels>);
+}
+
+bool is_menon(const Stage& stage) {
+    const auto* demosaic = std::get_if<Demosaic>(&stage);
+    return demosaic != nullptr && demosaic->method == DemosaicMethod::menon;
+}
+
+/// May say no of a frame that is grey.
+bool leaves_grey(const Format& input, std::span<const Stage> stages) {
+    bool grey = reference::layout_of(input).kind == FormatKind::gray;
+    for (const Stage& stage : stages) {
+        grey = holds<Gray>(stage) ||
+               (grey &&
+                holds<Enhance, Gamma, Srgb, Gain, Curve, FixPixels, Crop, Flip, Rotate, Resize>(
+                    stage));
+    }
+    return grey;
 }
 
 bool normalizes(const Stage& stage) {
@@ -49,9 +72,8 @@ bool normalizes(const Stage& stage) {
 
 /// Adds the call: its items, their pixels and places, and values for the call and for each item.
 Scenario with_call(Random& random, Scenario scenario, const Frames& frames) {
-    const bool may_overlap = scenario.input.name() == scenario.output.name() &&
-                             !is_bayer(scenario.input) &&
-                             std::ranges::all_of(scenario.stages, is_pointwise);
+    const bool may_overlap = may_run_in_place(scenario);
+    const bool crops = std::ranges::any_of(scenario.stages, holds<Crop>);
     const bool bayer = is_bayer(scenario.input) || is_bayer(scenario.output);
     const Floats floats =
         random.pick({Floats::ordinary, Floats::ordinary, Floats::odd, Floats::wild});
@@ -60,11 +82,15 @@ Scenario with_call(Random& random, Scenario scenario, const Frames& frames) {
     scenario.variation = random.bits();
     scenario.judged =
         floats != Floats::wild || !reference::is_float(reference::layout_of(scenario.input).type);
+    if (std::ranges::any_of(scenario.stages, is_menon)) scenario.judged = false;
     scenario.call_stages = draw_values(random, scenario.stages, frames.size, value_chance);
     scenario.items.resize(random.pick({1, 1, 1, 1, 1, 2, 2, 3, 5}));
     for (ScenarioItem& item : scenario.items) {
         const bool first = &item == scenario.items.data();
         item.size = first || one_size ? frames.size : draw_frame_size(random, frames.tidy);
+        if (crops)
+            item.size = {std::max(item.size.width, frames.size.width),
+                         std::max(item.size.height, frames.size.height)};
         if (bayer) item.size = at_least_a_cell(item.size);
         item.frame = draw_frame(random, scenario.input, item.size, floats);
         item.input = draw_placement(random, random.chance(frames.tidy ? 0.95 : 0.15));
@@ -77,8 +103,9 @@ Scenario with_call(Random& random, Scenario scenario, const Frames& frames) {
 
 Format one_of(Random& random, std::initializer_list<const char*> names) {
     const Format format(random.pick(names));
-    return reference::layout_of(format).kind == FormatKind::yuv ? draw_options(random, format)
-                                                                : format;
+    if (reference::layout_of(format).kind != FormatKind::yuv) return format;
+    const FormatOptions options = draw_options(random, format).options();
+    return format.with({.matrix = options.matrix, .range = options.range});
 }
 
 Scenario draw_format_pair(Random& random) {
@@ -111,6 +138,65 @@ Scenario draw_bayer(Random& random) {
                       one_of(random, {"rgb8", "bgr8"})};
     if (random.chance(0.6)) scenario.stages.emplace_back(Enhance{});
     if (WithLens) scenario.stages.emplace_back(Undistort{draw_camera(random, frames.size)});
+    return with_call(random, std::move(scenario), frames);
+}
+
+Format draw_input_of(Random& random, FormatKind kind) {
+    for (;;) {
+        Format format = draw_input_format(random);
+        if (reference::layout_of(format).kind == kind) return format;
+    }
+}
+
+/// Packed raw to a finished picture.
+Scenario draw_raw_job(Random& random) {
+    Frames frames = draw_frames(random);
+    frames.size = at_least_a_cell(frames.size);
+    const Format input =
+        random.chance(0.4)
+            ? Format("rggb12_mipi(black=256, white=4000)")
+            : draw_options(random, random.chance(0.5)
+                                       ? Format("rggb12_mipi")
+                                       : Format(draw_input_of(random, FormatKind::bayer).name()));
+    const WhiteBalance balance =
+        random.chance(0.6) ? WhiteBalance{{{1.9, 1, 1.6}}} : draw_white_balance(random);
+    Scenario scenario{input,
+                      {balance, Demosaic{}, draw_color_matrix(random), Srgb{}},
+                      one_of(random, {"rgb8", "nv12"})};
+    return with_call(random, std::move(scenario), frames);
+}
+
+/// Stages on the mosaic, often written back as one.
+Scenario draw_mosaic(Random& random) {
+    Frames frames = draw_frames(random, 0.4);
+    frames.size = at_least_a_cell(frames.size);
+    const Format input = draw_input_of(random, FormatKind::bayer);
+    Scenario scenario{input, draw_raw_stages(random, frames.size),
+                      random.pick({input, draw_input_of(random, FormatKind::bayer), Format("rgb8"),
+                                   Format("rgb16"), Format("rgb32f")})};
+    return with_call(random, std::move(scenario), frames);
+}
+
+Scenario draw_menon(Random& random) {
+    Frames frames = draw_frames(random);
+    frames.size = at_least_a_cell(frames.size);
+    Scenario scenario{random.chance(0.5) ? one_of(random, {"rggb8", "grbg8", "gbrg8", "bggr8"})
+                                         : draw_input_of(random, FormatKind::bayer),
+                      {Demosaic{DemosaicMethod::menon}},
+                      one_of(random, {"rgb8", "bgr8", "rgb16", "rgb32f"})};
+    return with_call(random, std::move(scenario), frames);
+}
+
+/// Crops, flips and rotations alone, often within one format.
+Scenario draw_moves(Random& random) {
+    Frames frames = draw_frames(random, 0.4);
+    frames.size = at_least_a_cell(frames.size);
+    const Format input = draw_input_format(random);
+    Scenario scenario{
+        input, {}, random.chance(0.6) ? input : draw_output_format(random, input, false)};
+    for (int count = random.pick({1, 1, 2, 3}); count > 0; --count)
+        scenario.stages.push_back(
+            draw_move(random, reference::output_size(frames.size, scenario.stages), 2));
     return with_call(random, std::move(scenario), frames);
 }
 
@@ -162,13 +248,13 @@ Scenario draw_any_chain(Random& random) {
     std::vector<Stage> stages;
     if (is_bayer(input)) {
         frames.size = at_least_a_cell(frames.size);
-        if (random.chance(0.7)) {
-            stages.emplace_back(
-                Demosaic{random.pick({DemosaicMethod::bilinear, DemosaicMethod::malvar})});
-        }
+        stages = draw_raw_stages(random, frames.size);
     }
-    for (int count = random.pick({1, 1, 2, 2, 3, 3, 4, 6}); count > 0; --count)
+    for (int count = random.pick({1, 1, 2, 2, 3, 3, 4, 6}); count > 0; --count) {
+        if (leaves_grey(input, stages) && random.chance(0.2))
+            stages.emplace_back(draw_fix_pixels(random));
         stages.push_back(draw_stage(random, reference::output_size(frames.size, stages)));
+    }
 
     const bool signed_samples = std::ranges::any_of(stages, normalizes);
     const Size result = reference::output_size(frames.size, stages);
@@ -184,15 +270,19 @@ Scenario draw_any_chain(Random& random) {
 
 std::span<const Family> all_families() {
     static constexpr auto families = std::to_array<Family>({
-        {"any_chain", 44, draw_any_chain},
+        {"any_chain", 38, draw_any_chain},
         {"format_pair", 14, draw_format_pair},
-        {"conversion", 6, draw_conversion},
-        {"gamma", 4, draw_gamma},
-        {"demosaic", 8, draw_bayer<false>},
-        {"rectify", 6, draw_bayer<true>},
-        {"letterbox", 9, draw_letterbox},
+        {"conversion", 4, draw_conversion},
+        {"gamma", 3, draw_gamma},
+        {"demosaic", 5, draw_bayer<false>},
+        {"rectify", 4, draw_bayer<true>},
+        {"raw_job", 6, draw_raw_job},
+        {"mosaic", 6, draw_mosaic},
+        {"menon", 2, draw_menon},
+        {"moves", 5, draw_moves},
+        {"letterbox", 6, draw_letterbox},
         {"homography", 2, draw_homography},
-        {"overlay", 7, draw_boxes},
+        {"overlay", 5, draw_boxes},
     });
     return families;
 }

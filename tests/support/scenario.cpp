@@ -19,31 +19,54 @@ bool same_boxes(const std::vector<Detection>& a, const std::vector<Detection>& b
     return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
 }
 
-/// The live values that turn `before` into `after`. They refer to `after`, and to `names`.
+/// What values refer to, beside the stages.
+struct ValueStore {
+    std::deque<std::string> names;
+    std::deque<std::vector<double>> lists;
+};
+
+/// The live values that turn stage `before` into `after`, with no count in their names.
+std::vector<Value> changes(const Stage& before, const Stage& after, ValueStore& store) {
+    std::vector<Value> values;
+    const auto compare = [&]<typename Kind, typename Field>(const char* name, Field Kind::* field,
+                                                            const auto& data_of) {
+        const auto* stage = std::get_if<Kind>(&after);
+        if (stage != nullptr && stage->*field != std::get<Kind>(before).*field)
+            values.push_back({name, data_of(stage->*field)});
+    };
+    const auto list = [&](const auto& numbers) {
+        return std::span<const double>(store.lists.emplace_back(numbers.begin(), numbers.end()));
+    };
+    compare("gamma", &Gamma::exponent, std::identity());
+    compare("gain.factor", &Gain::factor, std::identity());
+    compare("enhance.max_gain", &Enhance::max_gain, std::identity());
+    compare("enhance.enabled", &Enhance::enabled, std::identity());
+    compare("white_balance.gains", &WhiteBalance::gains,
+            [&](const auto& gains) { return list(*gains); });
+    compare("curve", &Curve::values, list);
+    compare("crop.area", &Crop::area, list);
+    compare("undistort.camera", &Undistort::camera,
+            [](const Camera& camera) { return std::cref(camera); });
+    const auto* overlay = std::get_if<Overlay>(&after);
+    if (overlay != nullptr &&
+        !same_boxes(overlay->detections, std::get<Overlay>(before).detections))
+        values.push_back({"overlay", std::span<const Detection>(overlay->detections)});
+    return values;
+}
+
+/// The live values that turn `before` into `after`. They refer to `after`, and to `store`.
 std::vector<Value> values_between(const std::vector<Stage>& before, const std::vector<Stage>& after,
-                                  std::deque<std::string>& names) {
+                                  ValueStore& store) {
     std::vector<Value> values;
     for (auto stage = after.begin(); stage != after.end(); ++stage) {
-        const Stage& old = before.at(stage - after.begin());
-        const auto add = [&](std::string name, const char* parameter, const ValueData& data) {
-            const auto alike = [&](const Stage& other) { return other.index() == stage->index(); };
-            if (std::ranges::count_if(after, alike) > 1)
-                name += '[' + std::to_string(std::count_if(after.begin(), stage, alike)) + ']';
-            values.push_back({names.emplace_back(name + parameter), data});
-        };
-        if (const auto* gamma = std::get_if<Gamma>(&*stage)) {
-            if (gamma->exponent != std::get<Gamma>(old).exponent) add("gamma", "", gamma->exponent);
-        } else if (const auto* enhance = std::get_if<Enhance>(&*stage)) {
-            if (enhance->max_gain != std::get<Enhance>(old).max_gain)
-                add("enhance", ".max_gain", enhance->max_gain);
-            if (enhance->enabled != std::get<Enhance>(old).enabled)
-                add("enhance", ".enabled", enhance->enabled);
-        } else if (const auto* overlay = std::get_if<Overlay>(&*stage)) {
-            if (!same_boxes(overlay->detections, std::get<Overlay>(old).detections))
-                add("overlay", "", std::span<const Detection>(overlay->detections));
-        } else if (const auto* lens = std::get_if<Undistort>(&*stage)) {
-            if (lens->camera != std::get<Undistort>(old).camera)
-                add("undistort", ".camera", std::cref(lens->camera));
+        const auto alike = [&](const Stage& other) { return other.index() == stage->index(); };
+        for (const Value& value : changes(before.at(stage - after.begin()), *stage, store)) {
+            std::string& name = store.names.emplace_back(value.name);
+            if (std::ranges::count_if(after, alike) > 1) {
+                name.insert(std::min(name.find('.'), name.size()),
+                            '[' + std::to_string(std::count_if(after.begin(), stage, alike)) + ']');
+            }
+            values.push_back({name, value.data});
         }
     }
     return values;
@@ -51,11 +74,8 @@ std::vector<Value> values_between(const std::vector<Stage>& before, const std::v
 
 /// Whether an 8-bit intermediate may come before the output's own rounding.
 bool may_round_twice(const std::vector<Stage>& stages) {
-    return std::ranges::any_of(stages, [](const Stage& stage) {
-        return std::holds_alternative<Resize>(stage) || std::holds_alternative<Letterbox>(stage) ||
-               std::holds_alternative<Undistort>(stage) || std::holds_alternative<Recipe>(stage) ||
-               std::holds_alternative<Overlay>(stage);
-    });
+    return std::ranges::any_of(stages,
+                               reference::holds<Resize, Letterbox, Undistort, Recipe, Overlay>);
 }
 
 std::string difference(const std::vector<Bytes>& ours, const std::vector<Bytes>& first) {
@@ -96,7 +116,7 @@ std::vector<Bytes> run(const Scenario& scenario, const Target& target, int threa
     if (device.kind == DeviceKind::cpu) device.threads = threads;
     const Pipeline pipeline(scenario.input, scenario.stages, scenario.output, device);
 
-    std::deque<std::string> names;
+    ValueStore store;
     std::deque<std::vector<Value>> item_values;
     std::vector<PlacedFrame> inputs;
     std::vector<PlacedFrame> outputs;
@@ -109,10 +129,10 @@ std::vector<Bytes> run(const Scenario& scenario, const Target& target, int threa
                               : PlacedFrame(target, pipeline.output_format(),
                                             reference::output_size(item.size, item.stages),
                                             item.output, poison));
-        item_values.push_back(values_between(scenario.call_stages, item.stages, names));
+        item_values.push_back(values_between(scenario.call_stages, item.stages, store));
         items.push_back({inputs.back().view(), outputs.back().view(), item_values.back()});
     }
-    const std::vector<Value> values = values_between(scenario.stages, scenario.call_stages, names);
+    const std::vector<Value> values = values_between(scenario.stages, scenario.call_stages, store);
 
     // Preparing for less than the call brings must cost time only.
     if (prepared) pipeline.prepare(scenario.items.front().size);

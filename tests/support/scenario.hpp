@@ -28,7 +28,7 @@ struct Scenario {
     std::vector<Stage> call_stages{};  // the same, with the call's values in them
     std::vector<ScenarioItem> items{};
     std::uint64_t variation = 0;  // picks each target's thread count, poison and preparation
-    bool judged = true;           // by the reference too; false for infinities and large frames
+    bool judged = true;           // by the reference too; not infinities, menon or large frames
 };
 
 std::ostream& operator<<(std::ostream& stream, const Scenario& scenario);

@@ -57,20 +57,18 @@ std::vector<std::size_t> strides_of(const reference::Layout& layout, Size size,
                                     const Placement& placement) {
     const auto planes = reference::planes_of(layout, size);
     const auto pair = reference::planes_of(layout, {2, 2});
-    const std::size_t sample = reference::bytes_per_sample(layout.type);
     const std::size_t widest =
-        std::ranges::max(planes, {}, &reference::PlaneExtent::row_samples).row_samples;
+        std::ranges::max(planes, {}, &reference::PlaneExtent::row_bytes).row_bytes;
     std::vector<std::size_t> strides;
     for (std::size_t p = 0; p < planes.size(); ++p) {
         const PlanePlacement& place = placement.planes.at(placement.separate ? p : 0);
-        const std::size_t samples = placement.separate ? planes[p].row_samples : widest;
+        const std::size_t bytes = placement.separate ? planes[p].row_bytes : widest;
         if (is_tight(place)) {
-            strides.push_back(planes[p].row_samples * sample);
+            strides.push_back(planes[p].row_bytes);
         } else if (p == 0 || placement.separate) {
-            strides.push_back(divide_up(samples * sample + place.padding, place.alignment) *
-                              place.alignment);
+            strides.push_back(divide_up(bytes + place.padding, place.alignment) * place.alignment);
         } else {
-            strides.push_back(divide_up(strides[0] * pair[p].row_samples, pair[0].row_samples));
+            strides.push_back(divide_up(strides[0] * pair[p].row_bytes, pair[0].row_bytes));
         }
     }
     return strides;
@@ -124,7 +122,7 @@ PlacedFrame::PlacedFrame(const Target& target, const Format& format, Size size,
             start = guard + place.offset;
         }
         const std::size_t rows = planes[p].rows;
-        const std::size_t bytes = planes[p].row_samples * reference::bytes_per_sample(layout.type);
+        const std::size_t bytes = planes[p].row_bytes;
         for (std::size_t y = 0; y < rows; ++y) {
             const std::size_t slot = place.bottom_up ? rows - 1 - y : y;
             rows_.push_back({blocks_.size() - 1, start + slot * strides[p], bytes});

@@ -1,0 +1,99 @@
+// The stages that read a raw sample's neighbours.
+#include <cstdlib>
+#include <stdexcept>
+
+#include "reference/picture.hpp"
+
+namespace framepass::reference {
+namespace {
+
+/// Mirrors about the edge samples, as often as it takes.
+int reflect(int index, int count) {
+    if (count == 1) return 0;
+    while (index < 0 || index >= count) index = index < 0 ? -index : 2 * (count - 1) - index;
+    return index;
+}
+
+Range mirrored_sample(const Picture& raw, int x, int y) {
+    return raw.at(reflect(x, raw.size().width), reflect(y, raw.size().height))[0];
+}
+
+/// Weights over 16, by the distance up or down and then by the distance left or right.
+using Stencil = std::array<std::array<double, 3>, 3>;
+
+struct Stencils {
+    Stencil green;     // green at red or blue
+    Stencil beside;    // red or blue at green, where that colour lies left and right
+    Stencil opposite;  // red at blue, blue at red
+};
+
+constexpr Stencils bilinear{{{{0, 4, 0}, {4, 0, 0}, {0, 0, 0}}},
+                            {{{0, 8, 0}, {0, 0, 0}, {0, 0, 0}}},
+                            {{{0, 0, 0}, {0, 4, 0}, {0, 0, 0}}}};
+constexpr Stencils malvar{{{{8, 4, -2}, {4, 0, 0}, {-2, 0, 0}}},
+                          {{{10, 8, -2}, {0, -2, 0}, {1, 0, 0}}},
+                          {{{12, 0, -3}, {0, 4, 0}, {-3, 0, 0}}}};
+
+Range interpolate(const Picture& raw, const Stencils& stencils, int x, int y, int wanted) {
+    const int own = bayer_channel(raw.traits.mosaic, x, y);
+    if (wanted == own) return raw.at(x, y)[0];
+    const Stencil& at_red_or_blue = wanted == 1 ? stencils.green : stencils.opposite;
+    const Stencil& stencil = own == 1 ? stencils.beside : at_red_or_blue;
+    const bool transposed = own == 1 && bayer_channel(raw.traits.mosaic, x + 1, y) != wanted;
+    Range sum;
+    for (int dy = -2; dy <= 2; ++dy) {
+        for (int dx = -2; dx <= 2; ++dx) {
+            const double weight = transposed ? stencil[std::abs(dx)][std::abs(dy)]
+                                             : stencil[std::abs(dy)][std::abs(dx)];
+            if (weight == 0) continue;
+            sum = sum + weight / 16 * mirrored_sample(raw, x + dx, y + dy);
+        }
+    }
+    return sum;
+}
+
+Range repaired(const Picture& raw, double threshold, int x, int y) {
+    const int step = raw.traits.mosaic.empty() ? 1 : 2;
+    Range highest = mirrored_sample(raw, x + step, y);
+    Range lowest = highest;
+    for (const int dy : {-step, 0, step}) {
+        for (const int dx : {-step, 0, step}) {
+            if (dx == 0 && dy == 0) continue;
+            highest = larger(highest, mirrored_sample(raw, x + dx, y + dy));
+            lowest = smaller(lowest, mirrored_sample(raw, x + dx, y + dy));
+        }
+    }
+    const Range own = raw.at(x, y)[0];
+    const Range margin = widened(exact(threshold), 1e-6);  // a float32 comparison
+    return choose(is_below(highest + margin, own), highest,
+                  choose(is_below(own + margin, lowest), lowest, own));
+}
+
+}  // namespace
+
+void apply(const Demosaic& stage, Picture& picture) {
+    if (stage.method == DemosaicMethod::menon) throw std::logic_error("the reference has no menon");
+    const Picture raw = picture;
+    const Stencils& stencils = stage.method == DemosaicMethod::malvar ? malvar : bilinear;
+    for (int y = 0; y < raw.size().height; ++y) {
+        for (int x = 0; x < raw.size().width; ++x) {
+            for (int c = 0; c < 3; ++c) {
+                picture.at(x, y)[c] =
+                    clamped(with_stage_error(interpolate(raw, stencils, x, y, c)));
+            }
+        }
+    }
+    picture.traits.mosaic = {};
+}
+
+void apply(const FixPixels& stage, Picture& picture) {
+    const Picture raw = picture;
+    for (int y = 0; y < raw.size().height; ++y) {
+        for (int x = 0; x < raw.size().width; ++x) {
+            Pixel& pixel = picture.at(x, y);
+            pixel[0] = pixel[1] = pixel[2] = with_stage_error(repaired(raw, stage.threshold, x, y));
+        }
+    }
+}
+
+}  // namespace framepass::reference
