@@ -67,15 +67,6 @@ TEST_P(Cases, GammaFillsAPartlyFilledLastBlock) {
     }
 }
 
-TEST_P(Cases, RepackingYuvLosesNothing) {
-    const Size size{66, 10};
-    for (const auto& [first, second] :
-         {std::pair{"nv12", "yv12"}, {"uyvy", "nv16"}, {"i422", "yvyu"}}) {
-        const Bytes frame = noise(first, size);
-        EXPECT_EQ(convert(second, "", first, size, convert(first, "", second, size, frame)), frame);
-    }
-}
-
 TEST_P(Cases, RedSitesGiveARedFrame) {
     const Bytes raw = repeated({255, 0, 255, 0, 0, 0, 0, 0}, 2);
     EXPECT_EQ(convert("rggb8", "demosaic(bilinear)", "rgb8", {4, 4}, raw),

@@ -93,6 +93,17 @@ TEST(FullSize, LowLightBayer) {
     expect_agreement("gbrg8", {Enhance{}}, "bgr8", {1366, 768});
 }
 
+TEST(FullSize, PackedRaw) {
+    const std::vector<Stage> develop = parse_stages(
+        "white_balance([1.9,1,1.6]) | color_matrix([1.6,-0.4,-0.2,-0.3,1.5,-0.2,0,-0.5,1.5]) | "
+        "srgb");
+    expect_agreement("rggb12_mipi(black=256)", develop, "rgb8", {1920, 1080});
+    expect_agreement("rggb12_mipi(black=256)", develop, "nv12(bt709)", {1366, 768});
+    expect_agreement(
+        "gbrg10", parse_stages("fix_pixels | white_balance(auto) | rotate(90) | demosaic(menon)"),
+        "rgb16", {1366, 768});
+}
+
 TEST(FullSize, NetworkInput) {
     expect_agreement("nv12(bt709)", {Letterbox{{640, 640}}}, "chw_f32", {1920, 1080}, 2);
     expect_agreement("uyvy(bt601)", {Recipe{}}, "chw_f16", {1366, 768});
@@ -164,6 +175,15 @@ TEST(HarnessRejects, ABiasWithinOneLevel) {
     expect_fault(harness.check_bias(), "a mean bias of -0.2");
 }
 
+TEST(HarnessRejects, ASpareBitOrTwoStepsOfADeepFormat) {
+    const Scenario scenario = small_scenario("", "mono10");
+    expect_fault(
+        sabotaged([](std::size_t, Bytes& output) { output[101] |= 0x80U; }).check(scenario),
+        "spare bit");
+    expect_fault(sabotaged([](std::size_t, Bytes& output) { output[100] ^= 2U; }).check(scenario),
+                 "sample 50 holds");
+}
+
 TEST(HarnessRejects, AByteWrittenIntoPadding) {
     const Size size{4, 2};
     const PlacedFrame input(all_targets().front(), Format("gray8"), {5, 2});
@@ -181,6 +201,12 @@ TEST(HarnessRejects, TheResultOfANearbyPipeline) {
         {"gamma(0.7)", "gamma(0.702)"},
         {"enhance", "enhance(max_gain=1.01)"},
         {"normalize(0.5, 0.5)", "normalize(0.5005, 0.5)"},
+        {"white_balance(auto)", "white_balance([1,1,1])"},
+        {"gray | fix_pixels(0.05)", "gray | fix_pixels(0.07)"},
+        {"srgb", "gamma(0.4545)"},
+        {"curve([0,0.7,1])", "curve([0,0.701,1])"},
+        {"channels(gbr)", "channels(brg)"},
+        {"rotate(90)", "rotate(270)"},
         {"resize(40x20)", "resize(40x20, antialias=false)"},
         {"resize(40x20, nearest)", "resize(40x20, nearest_exact)"},
         {"letterbox(48x48)", "letterbox(48x48, fill=114.2)"},

@@ -128,6 +128,62 @@ TEST_P(BadCalls, Values) {
     EXPECT_TRUE(refuses_run(gamma, input, output, "gamma[1]", {{"gamma[1]", 2.0}}));
 }
 
+TEST_P(BadCalls, ColourValues) {
+    const Pipeline develop =
+        pipeline("rgb8", "white_balance([2,1,2]) | gain(2) | curve([0,0.7,1])", "rgb8");
+    using List = std::vector<double>;
+    for (const List& gains : {List{1, 1}, List{1, -1, 1}, List{1, 1, not_a_number}})
+        EXPECT_TRUE(refuses_run(develop, input, output, "gains", {{"white_balance", gains}}));
+    for (const double factor : {-1.0, not_a_number})
+        EXPECT_TRUE(refuses_run(develop, input, output, "factor", {{"gain", factor}}));
+    for (const List& values : {List{0, 1}, List{0, 0.2, 0.4, 1}, List{0, not_a_number, 1}})
+        EXPECT_TRUE(refuses_run(develop, input, output, "curve", {{"curve", values}}));
+    EXPECT_TRUE(refuses_run(pipeline("rgb8", "white_balance(auto)", "rgb8"), input, output,
+                            "white_balance", {{"white_balance.gains", List{1, 1, 1}}}));
+}
+
+TEST_P(BadCalls, Crops) {
+    const View small = resized(output, {4, 4});
+    EXPECT_TRUE(refuses_run(pipeline("rgb8", "crop([13,0,4,4])", "rgb8"), input, small, "16x8"));
+    const Pipeline crop = pipeline("rgb8", "crop([0,0,4,4])", "rgb8");
+    for (const std::vector<double>& area :
+         std::vector<std::vector<double>>{{0, 5, 4, 4},
+                                          {-1, 0, 4, 4},
+                                          {0, 0, 4, 2},
+                                          {0.5, 0, 4, 4},
+                                          {0, 0, 4},
+                                          {1e30, 0, 4, 4},
+                                          {not_a_number, 0, 4, 4}}) {
+        EXPECT_TRUE(refuses_run(crop, input, small, "crop", {{"crop", area}}))
+            << testing::PrintToString(area);
+    }
+    EXPECT_TRUE(refuses(
+        [&] {
+            pipeline("rggb8", "crop([0,0,1,4]) | demosaic", "rgb8")
+                .run(input, resized(output, {1, 4}));
+        },
+        "2x2"));
+    EXPECT_TRUE(refuses_run(pipeline("rgb8", "rotate(90)", "rgb8"), input, output, "8x16"));
+}
+
+TEST_P(BadCalls, RawFrames) {
+    EXPECT_TRUE(
+        refuses_run(pipeline("rggb12_mipi", "", "rgb8"), resized(input, size, 23), output, "24"));
+    EXPECT_TRUE(refuses_run(pipeline("mono10_mipi", "", "rgb8"), resized(input, {13, 8}, 17),
+                            resized(output, {13, 8}), "20"));
+    EXPECT_TRUE(refuses_run(pipeline("mono8", "fix_pixels", "mono8"), resized(input, {1, 8}),
+                            resized(output, {1, 8}), "2x2"));
+}
+
+TEST_P(BadCalls, InPlaceWhereNeighboursAreRead) {
+    for (const char* stage : {"flip(horizontal)", "flip(vertical)", "rotate(180)", "fix_pixels"})
+        EXPECT_TRUE(refuses_run(pipeline("mono8", stage, "mono8"), input, input, "overlap"))
+            << stage;
+    EXPECT_TRUE(refuses_run(pipeline("nv12(bt601, chroma=linear)", "gamma(2)", "nv12"), input,
+                            input, "overlap"));
+    EXPECT_TRUE(refuses_run(pipeline("rggb8", "", "bggr8"), input, input, "overlap"));
+}
+
 TEST_P(BadCalls, CamerasThatDoNotFit) {
     const Pipeline sized =
         pipeline("rgb8", "undistort(matrix=[9,0,8,0,9,4,0,0,1], camera_size=32x16)", "rgb8");
@@ -180,6 +236,26 @@ TEST(BadPipelines, Parameters) {
         {"overlay(colors=[[1,2]])", "color"},
         {"overlay(colors=[[1,2,300]])", "color"},
         {"demosaic", "Bayer"},
+        {"fix_pixels", "fix_pixels"},
+        {"gray | fix_pixels(-0.1)", "threshold"},
+        {"gray | fix_pixels(nan)", "threshold"},
+        {"white_balance([1,2])", "gains"},
+        {"white_balance([1,-1,1])", "at least 0"},
+        {"white_balance([1,inf,1])", "finite"},
+        {"gain(-1)", "at least 0"},
+        {"gain(inf)", "finite"},
+        {"color_matrix([1,0,0])", "9"},
+        {"color_matrix([1,0,0,0,nan,0,0,0,1])", "matrix"},
+        {"curve([0.5])", "values"},
+        {"curve([0,nan])", "values"},
+        {"channels(rrb)", "rrb"},
+        {"crop", "area"},
+        {"crop([0,0,4])", "area"},
+        {"crop([-1,0,4,4])", "area"},
+        {"crop([0,0,0,4])", "0x4"},
+        {"crop([2147483647,0,4,4])", "area"},
+        {"flip(diagonal)", "vertical"},
+        {"rotate(45)", "270"},
     };
     for (const auto& [stages, cause] : cases)
         EXPECT_TRUE(refuses_pipeline("rgb8", stages, "rgb32f", cause));
@@ -203,6 +279,10 @@ TEST(BadPipelines, Formats) {
     EXPECT_TRUE(refuses_pipeline("chw_f32", "", "rgb8", "chw_f32"));
     EXPECT_TRUE(refuses_pipeline("rgb8", "normalize(0.5, 0.5)", "rgb8", "normal"));
     EXPECT_TRUE(refuses_pipeline("rgb8", "recipe(homography)", "chw_u8", "chw_u8"));
+    EXPECT_TRUE(refuses_pipeline("rgb8", "normalize(0.5, 0.5)", "chw_i8", "scale"));
+    EXPECT_TRUE(refuses_pipeline("hwc_bf16", "", "rgb8", "hwc_bf16"));
+    EXPECT_TRUE(refuses_pipeline("p010", "", "rgb8", "bt709"));
+    EXPECT_TRUE(refuses_pipeline("rggb8", "demosaic | fix_pixels", "rgb8", "fix_pixels"));
     EXPECT_TRUE(refuses_pipeline("rggb8", "gamma(2) | demosaic", "rgb8", "demosaic"));
 }
 

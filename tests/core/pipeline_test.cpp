@@ -27,6 +27,9 @@ TEST(Plans, MatchTheSnapshots) {
     };
     const std::string lens =
         "undistort(matrix=[1800,0,1224,0,1800,1024,0,0,1], distortion=[-0.25,0.09,0,0,0])";
+    const std::string develop =
+        "white_balance([1.9,1,1.6]) | color_matrix([1.6,-0.4,-0.2,-0.3,1.5,-0.2,0,-0.5,1.5]) | "
+        "srgb";
     const std::vector<Job> jobs{
         {"uyvy(bt709)", "", "bgr8", {3840, 2160}},
         {"nv12(bt601)", "", "rgb8", {1920, 1080}},
@@ -37,6 +40,11 @@ TEST(Plans, MatchTheSnapshots) {
         {"nv12(bt709)", "letterbox(640x640)", "chw_f32", {1920, 1080}},
         {"rgba32f(white=255)", "recipe(homography)", "chw_f32", {1280, 720}},
         {"rgb8", "overlay", "rgb8", {1920, 1080}},
+        {"rggb12_mipi(black=256)", develop, "rgb8", {3840, 2160}},
+        {"rggb12_mipi(black=256)", develop, "nv12(bt709)", {3840, 2160}},
+        {"rggb10", "fix_pixels | white_balance(auto) | demosaic(menon)", "rgb16", {2448, 2048}},
+        {"rggb12_mipi", "", "rggb12", {3840, 2160}},
+        {"nv12(bt709)", "crop([320,180,1280,720]) | rotate(90)", "i420", {1920, 1080}},
     };
     std::string plans;
     for (const auto& [input, stages, output, size] : jobs) {
@@ -63,6 +71,8 @@ TEST(Pipelines, NaturalOutputFollowsTheStages) {
     EXPECT_EQ(natural("gray16", "letterbox(8x8)"), "gray8");
     EXPECT_EQ(natural("gray8", "letterbox(8x8, fill=[255,0,0])"), "rgb8");
     EXPECT_EQ(natural("gray8", "overlay"), "rgb8");
+    EXPECT_EQ(natural("mono12_mipi", "fix_pixels | gain(2) | srgb | rotate(90)"), "gray8");
+    EXPECT_EQ(natural("mono8", "white_balance([2,1,1])"), "rgb8");
     EXPECT_EQ(natural("gray8", "normalize(0.5, 0.5) | resize(8x8)"), "chw_f32");
     EXPECT_EQ(natural("bgr8", "recipe(yolo)"), "chw_f32");
 }
@@ -80,6 +90,13 @@ TEST(Pipelines, ListTheirLiveValues) {
         make("rgb8", "gamma(2) | enhance | gray | gamma(0.5) | overlay", "rgb8").live_values(),
         (std::vector<std::string>{"gamma.exponent", "enhance.max_gain", "enhance.enabled",
                                   "gamma[1].exponent", "overlay.detections"}));
+    EXPECT_EQ(make("rggb8",
+                   "white_balance([2,1,2]) | gain(2) | curve([0,1]) | crop([0,0,2,2]) | "
+                   "white_balance(auto)",
+                   "rgb8")
+                  .live_values(),
+              (std::vector<std::string>{"white_balance.gains", "gain.factor", "curve.values",
+                                        "crop.area"}));
 }
 
 TEST(Formats, HaveTheReferencesPlanes) {

@@ -60,6 +60,8 @@ TEST(StageText, ReadsPositionalAndNamedValues) {
 TEST(StageText, DefaultsAreTheDocumentedOnes) {
     EXPECT_EQ(parse_one<Demosaic>("demosaic").method, DemosaicMethod::malvar);
     EXPECT_EQ(parse_one<Enhance>("enhance").max_gain, 32);
+    EXPECT_EQ(parse_one<WhiteBalance>("white_balance(auto)").gains, std::nullopt);
+    EXPECT_EQ(parse_one<FixPixels>("fix_pixels").threshold, 0.05);
     EXPECT_TRUE(parse_one<Resize>("resize(2x2)").antialias);
     EXPECT_FALSE(parse_one<Letterbox>("letterbox(2x2)").antialias);
     EXPECT_EQ(parse_one<Letterbox>("letterbox(2x2)").fill, std::vector<double>{114});
@@ -148,9 +150,24 @@ TEST(FormatText, ReadsOptions) {
               (FormatOptions{.matrix = YuvMatrix::bt709, .range = YuvRange::full}));
     EXPECT_EQ(Format("rgba32f(white=255)").options(), FormatOptions{.white = 255});
     EXPECT_EQ(Format("gray16(64, 1023)").options(), (FormatOptions{.black = {64}, .white = 1023}));
+    EXPECT_EQ(Format("rggb12(black=[1,2,3,4], shift=4, endian=big)").options(),
+              (FormatOptions{.black = {1, 2, 3, 4}, .shift = 4, .endian = Endian::big}));
+    EXPECT_EQ(Format("hwc_i8(scale=0.5, zero_point=-3)").options(),
+              (FormatOptions{.scale = 0.5, .zero_point = -3}));
     EXPECT_EQ(Format("chw_f16(channels=1)").channels(), 1);
     EXPECT_EQ(Format("nv12(bt601, full)").with({.matrix = YuvMatrix::bt709}),
               Format("nv12(bt709, full)"));
+}
+
+TEST(FormatText, OtherLibrariesNamesMeanTheirFormat) {
+    EXPECT_EQ(Format("BayerRG8"), Format("rggb8"));
+    EXPECT_EQ(Format("BayerGB12p"), Format("gbrg12_pfnc"));
+    EXPECT_EQ(Format("Mono12Packed"), Format("mono12_gige"));
+    EXPECT_EQ(Format("SRGGB10P"), Format("rggb10_mipi"));
+    EXPECT_EQ(Format("yuv420p"), Format("i420"));
+    for (const FormatInfo& info : format_catalog())
+        for (const std::string& alias : info.aliases)
+            EXPECT_EQ(Format(alias).name(), info.name) << alias;
 }
 
 TEST(FormatText, ErrorsNameTheCause) {
@@ -160,6 +177,20 @@ TEST(FormatText, ErrorsNameTheCause) {
                                       {"rgb8(matrix=bt601)", "matrix"},
                                       {"gray8(black=200, white=100)", "white"},
                                       {"rgb32f(white=nan)", "white"},
+                                      {"rggb12(black=[1,2])", "black"},
+                                      {"mono12(black=[1,2,3,4])", "black"},
+                                      {"rggb12(black=[1,2,3,4095])", "black"},
+                                      {"rggb12(shift=5)", "shift"},
+                                      {"rggb12(shift=-1)", "shift"},
+                                      {"rggb12_mipi(shift=2)", "shift"},
+                                      {"rggb8(endian=big)", "endian"},
+                                      {"mono16(endian=middle)", "little"},
+                                      {"nv12(chroma=cubic)", "linear"},
+                                      {"nv12(siting=top)", "center"},
+                                      {"chw_i8(scale=0)", "scale"},
+                                      {"chw_i8(scale=nan)", "scale"},
+                                      {"chw_i8(zero_point=128)", "zero_point"},
+                                      {"chw_f16(scale=2)", "scale"},
                                       {"chw_f32(channels=2)", "channels"}}) {
         EXPECT_TRUE(refuses([input = text] { Format{input}; }, cause)) << text;
     }

@@ -57,7 +57,7 @@ Verdict judge(const Expectation& expected, const Bytes& frame) {
         const double actual = codes[i];
         const Range code = expected.codes[i];
         if (copies && expected.copied[i]) {
-            if (layout.packing == Packing::none
+            if (is_float(layout.type)
                     ? std::memcmp(&frame[i * width], &expected.input[i * width], width) == 0
                     : actual == originals[i])
                 continue;

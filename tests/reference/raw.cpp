@@ -9,7 +9,6 @@ namespace {
 
 /// Mirrors about the edge samples, as often as it takes.
 int reflect(int index, int count) {
-    if (count == 1) return 0;
     while (index < 0 || index >= count) index = index < 0 ? -index : 2 * (count - 1) - index;
     return index;
 }

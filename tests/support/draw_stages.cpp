@@ -47,9 +47,8 @@ Curve draw_curve(Random& random, int count) {
     return curve;
 }
 
-/// Where a run of `length` pixels starts among `side`, with the parity of `like` if that is given.
-int draw_offset(Random& random, int side, int length, std::optional<int> like = {}) {
-    if (like) return *like % 2 + 2 * random.integer(0, (side - length - *like % 2) / 2);
+/// Where a run of `length` pixels starts among `side`.
+int draw_offset(Random& random, int side, int length) {
     const int offset = random.integer(0, side - length);
     return offset - offset % random.pick({1, 1, 2, 16});
 }
@@ -83,7 +82,7 @@ Undistort draw_undistort(Random& random, Size size) {
     return stage;
 }
 
-void redraw_values(Random& random, Stage& stage, Size size, bool on_mosaic) {
+void redraw_values(Random& random, Stage& stage, Size size) {
     if (auto* gamma = std::get_if<Gamma>(&stage)) gamma->exponent = draw_exponent(random);
     if (auto* enhance = std::get_if<Enhance>(&stage)) *enhance = draw_enhance(random);
     if (auto* gain = std::get_if<Gain>(&stage)) *gain = draw_gain(random);
@@ -95,10 +94,8 @@ void redraw_values(Random& random, Stage& stage, Size size, bool on_mosaic) {
     if (balance != nullptr && balance->gains) balance->gains = draw_list(random, 3, 0.4, 3);
     if (auto* crop = std::get_if<Crop>(&stage)) {
         std::vector<int>& area = crop->area;
-        for (const int axis : {0, 1}) {
-            area[axis] = draw_offset(random, axis == 0 ? size.width : size.height, area[axis + 2],
-                                     on_mosaic ? std::optional(area[axis]) : std::nullopt);
-        }
+        area[0] = draw_offset(random, size.width, area[2]);
+        area[1] = draw_offset(random, size.height, area[3]);
     }
 }
 
@@ -221,15 +218,13 @@ Stage draw_stage(Random& random, Size size) {
 
 std::vector<Stage> draw_values(Random& random, std::vector<Stage> stages, Size size,
                                double chance) {
-    bool on_mosaic = std::ranges::any_of(stages, reference::holds<Demosaic>);
     for (Stage& stage : stages) {
-        if (reference::holds<Demosaic>(stage)) on_mosaic = false;
         const bool redraw = random.chance(chance);
         if (auto* lens = std::get_if<Undistort>(&stage)) {
             const Size wanted = lens->calibrated_size == Size{} ? size : lens->calibrated_size;
             if (redraw || lens->camera.size != wanted) lens->camera = draw_camera(random, wanted);
         }
-        if (redraw) redraw_values(random, stage, size, on_mosaic);
+        if (redraw) redraw_values(random, stage, size);
         size = reference::output_size(size, {&stage, 1});
     }
     return stages;
