@@ -5,23 +5,24 @@ target_link_libraries(io_test_support PUBLIC framepass::io GTest::gmock GTest::g
 target_compile_definitions(io_test_support PRIVATE
   FRAMEPASS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
-add_executable(io_tests calibration_test.cpp chain_test.cpp detections_test.cpp frames_test.cpp)
+add_executable(io_tests
+  aliases_test.cpp calibration_test.cpp chain_test.cpp detections_test.cpp frames_test.cpp)
 target_link_libraries(io_tests PRIVATE io_test_support)
 add_test(NAME io COMMAND io_tests)
 
 if(FRAMEPASS_FFMPEG)
-  target_sources(io_tests PRIVATE real_files_test.cpp)
+  target_sources(io_tests PRIVATE real_files_test.cpp real_raw_test.cpp)
   target_link_libraries(io_tests PRIVATE
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 endif()
 
 if(FRAMEPASS_CLI)
-  add_executable(cli_tests cli_test.cpp)
+  add_executable(cli_tests cli_raw_test.cpp cli_test.cpp)
   target_link_libraries(cli_tests PRIVATE io_test_support)
   add_dependencies(cli_tests framepass_cli)
   add_test(NAME cli COMMAND cli_tests)
   if(FRAMEPASS_FFMPEG)
-    target_sources(cli_tests PRIVATE cli_media_test.cpp)
+    target_sources(cli_tests PRIVATE cli_formats_test.cpp cli_media_test.cpp)
     add_dependencies(cli_tests framepass_demo)
   else()
     target_compile_definitions(cli_tests PRIVATE FRAMEPASS_WITHOUT_FFMPEG)

@@ -56,6 +56,10 @@ TEST_F(Frames, NpyShapesAndTypesPickTheFormat) {
     EXPECT_EQ(describe(npy("|u1", "(2, 4, 4)", 32), "rggb8"), "2 of 4x4 rggb8");
     EXPECT_EQ(describe(npy("|u1", "(6, 8)", 48), "nv12"), "1 of 8x4 nv12");
     EXPECT_EQ(describe(npy("|u1", "(4, 6, 2)", 48), "uyvy"), "1 of 6x4 uyvy");
+    EXPECT_EQ(describe(npy("<u2", "(6, 8)", 96), "p010"), "1 of 8x4 p010");
+    EXPECT_EQ(describe(npy("|u1", "(4, 10)", 40), "rggb10_mipi"), "1 of 8x4 rggb10_mipi");
+    EXPECT_EQ(describe(npy("|u1", "(2, 4, 8)", 64), "mono12_pfnc"), "2 of 5x4 mono12_pfnc");
+    EXPECT_EQ(describe(npy(">u2", "(4, 6)", 48), "rggb16(endian=big)"), "1 of 6x4 rggb16");
 }
 
 TEST_F(Frames, NpyMistakesAreNamed) {
@@ -69,6 +73,7 @@ TEST_F(Frames, NpyMistakesAreNamed) {
     EXPECT_THAT(describe(npy("|u1", "(30000, 30000)", 20)), HasSubstr("cut short"));
     EXPECT_THAT(describe(npy("|u1", "(90000, 9)", 20)), HasSubstr("limit"));
     EXPECT_THAT(describe(npy("|u1", "(4, 5, 3)", 60), "rgb16"), HasSubstr("--from"));
+    EXPECT_THAT(describe(npy("|u1", "(4, 9)", 36), "rggb10_mipi"), HasSubstr("--from"));
     EXPECT_THAT(describe("left,top,right,bottom"), HasSubstr("not a .npy file"));
 }
 
@@ -85,7 +90,10 @@ TEST_F(Frames, EveryReadableFormatSurvivesANpyFile) {
         if (!info.readable) continue;
         const Format format(info.name);
         const Size size{8, 6};
-        const std::string bytes = random_bytes(format.frame_bytes(size));
+        std::string bytes = random_bytes(format.frame_bytes(size));
+        for (std::size_t high = 1; format.sample_bytes() == 2 && high < bytes.size(); high += 2) {
+            bytes[high] &= 3;  // within every depth
+        }
         const auto sink = io::open_sink(info.name + ".npy", {.format = format, .size = size});
         std::memcpy(const_cast<void*>(sink->next()[0].planes[0].data), bytes.data(), bytes.size());
         sink->write();
@@ -134,6 +142,10 @@ TEST(SinkFormat, IsWhatTheContainerHoldsBest) {
     EXPECT_EQ(best("a.png", "rgb32f", "gray"), Format("gray16"));
     EXPECT_EQ(best("a.png", "bgra8"), Format("rgba8"));
     EXPECT_EQ(best("a.png", "rggb8"), Format("rgb8"));
+    EXPECT_EQ(best("a.png", "rggb12_mipi"), Format("rgb16"));
+    EXPECT_EQ(best("a.tif", "mono10_pfnc"), Format("gray16"));
+    EXPECT_EQ(best("a.png", "mono8"), Format("gray8"));
+    EXPECT_EQ(best("a.mp4", "p010(bt2020, chroma=linear)"), Format("i420(bt2020)"));
     EXPECT_EQ(best("a.bmp", "rgb16"), Format("bgr8"));
     EXPECT_EQ(best("a.jpg", "uyvy(bt709)"), Format("i422(bt601, full)"));
     EXPECT_EQ(best("a.mp4", "uyvy(bt2020, full)"), Format("i420(bt2020, full)"));

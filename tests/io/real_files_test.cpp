@@ -1,80 +1,17 @@
-// Figures that other implementations give on public pictures, from the folder FRAMEPASS_TEST_DATA.
+// Figures that other implementations give on public pictures.
 #include <yaml-cpp/yaml.h>
 
 #include <array>
 #include <cmath>
-#include <cstdlib>
-#include <iostream>
 
 #include <framepass/io/calibration.hpp>
 #include <framepass/io/chain.hpp>
 #include <framepass/io/source.hpp>
 
-#include "support.hpp"
+#include "real_files.hpp"
 
 namespace framepass::test {
 namespace {
-
-class RealFiles : public testing::Test {
-protected:
-    void SetUp() override {
-        const char* folder = secure_getenv("FRAMEPASS_TEST_DATA");
-        if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "FRAMEPASS_TEST_DATA is not set";
-        data = folder;
-    }
-
-    /// Every frame of a file, as rgb8.
-    [[nodiscard]] std::string rgb(const char* path, const io::SourceOptions& options = {}) const {
-        const auto source = io::open_source(data / path, options);
-        const Pipeline to_rgb(source->info().format, {}, Format("rgb8"));
-        Image image(Format("rgb8"), source->info().size);
-        std::string frames;
-        while (const auto frame = source->next()) {
-            to_rgb.run(*frame, image.view());
-            frames += as_string(image.bytes());
-        }
-        return frames;
-    }
-
-    std::filesystem::path data;
-};
-
-double shown(const std::string& what, double figure) {
-    std::cout << "  " << what << ": " << figure << '\n';
-    return figure;
-}
-
-Image convert(const Image& input, std::vector<Stage> stages, const char* format) {
-    const Pipeline pipeline(input.format(), std::move(stages), Format(format));
-    Image output(pipeline.output_format(), pipeline.output_size(input.size()));
-    pipeline.run(input.view(), output.view());
-    return output;
-}
-
-std::string without_border(const Image& rgb, std::size_t border) {
-    const std::size_t width = rgb.size().width;
-    std::string inner;
-    for (std::size_t y = border; y < rgb.size().height - border; ++y) {
-        inner += as_string(rgb.bytes().subspan((y * width + border) * 3, (width - 2 * border) * 3));
-    }
-    return inner;
-}
-
-TEST_F(RealFiles, KodakDemosaicsAsInOtherImplementations) {
-    std::array<double, 2> mean{};
-    for (int number = 1; number <= 24; ++number) {
-        const std::string name = (number < 10 ? "kodim0" : "kodim") + std::to_string(number);
-        const Image truth = io::read_image(data / "kodak" / (name + ".png"), Format("rgb8"));
-        const Image mosaic = convert(truth, {}, "rggb8");
-        for (const DemosaicMethod method : {DemosaicMethod::bilinear, DemosaicMethod::malvar}) {
-            const Image result = convert(mosaic, {Demosaic{method}}, "rgb8");
-            mean.at(static_cast<int>(method)) +=
-                psnr(without_border(truth, 10), without_border(result, 10)) / 24;
-        }
-    }
-    EXPECT_NEAR(shown("bilinear, dB", mean[0]), 30.24, 0.04);
-    EXPECT_NEAR(shown("malvar, dB", mean[1]), 35.78, 0.08);
-}
 
 TEST_F(RealFiles, YuvComesCloseToItsRgbOriginal) {
     const auto tulips = [&](const std::string& name, const char* format) {
@@ -89,8 +26,17 @@ TEST_F(RealFiles, YuvComesCloseToItsRgbOriginal) {
                 0.1);
 
     // The range comes from the file, and the matrix from the caller.
-    const std::string y4m = rgb("yuv/kodim23_yuv420_8bpc.y4m", {.format = Format("i420(bt709)")});
-    EXPECT_NEAR(shown("y4m, dB", psnr(rgb("kodak/kodim23.png"), y4m)), 41.7, 0.1);
+    const auto parrots = [&](const char* format) {
+        return psnr(rgb("kodak/kodim23.png"),
+                    rgb("yuv/kodim23_yuv420_8bpc.y4m", {.format = Format(format)}));
+    };
+    EXPECT_NEAR(shown("y4m, dB", parrots("i420(bt709)")), 41.7, 0.1);
+    EXPECT_NEAR(shown("y4m, linear chroma, dB", parrots("i420(bt709, chroma=linear)")), 44.0, 0.1);
+
+    const std::string balls =
+        rgb("yuv/balls_1000x750.uyvy", {.format = Format("uyvy(bt601)"), .size = {1000, 750}});
+    // That figure is with libjpeg, which rounds its interpolated chroma.
+    EXPECT_NEAR(shown("balls, dB", psnr(rgb("yuv/balls_1000x750.jpg"), balls)), 41.9, 0.2);
 }
 
 TEST_F(RealFiles, EnhanceBrightensDarkPhotographs) {
