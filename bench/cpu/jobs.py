@@ -12,6 +12,7 @@ from bench.common import Size
 from bench.cpu import peers
 from bench.cpu.native import Native
 
+UHD = (3840, 2160)
 FULL_HD = (1920, 1080)
 FIVE_MEGAPIXELS = (2448, 2048)
 THE_FLOOR = math.inf  # as a goal
@@ -35,6 +36,19 @@ class Job:
 def _bayer(stages: str, make: Callable[[], list[peers.Peer]], must: float, goal: float) -> Job:
     pipeline = ("rggb8", "demosaic(bilinear)" + stages, "rgb8")
     return Job(pipeline, make, must, goal, FIVE_MEGAPIXELS, exposure=0.2 if stages else 1)
+
+
+def _raw(native: Native, output: str) -> Job:
+    matrix = [1.6, -0.4, -0.2, -0.3, 1.5, -0.2, -0.1, -0.5, 1.6]
+    settings = peers.Development(black=256, gains=[1.9, 1, 1.6], matrix=matrix)
+    stages = f"white_balance({settings.gains}) | demosaic(malvar) | color_matrix({matrix}) | srgb"
+    return Job(
+        (f"rggb12_mipi(black={settings.black})", stages, output),
+        partial(peers.develop, native, UHD, settings, to_nv12=output != "rgb8"),
+        must=3,
+        size=UHD,
+        exposure=0.5,  # so that white balance clips little
+    )
 
 
 def _letterbox(size: Size, rows_read: int, must: float = 1, goal: float | None = None) -> Job:
@@ -83,5 +97,8 @@ def all_jobs(native: Native) -> dict[str, Job]:
         "rectify": _bayer(enhance + undistort, rectify, 2.5, 5),
         "letterbox": _letterbox(FULL_HD, 360 + 360, 2.5, 5),
         "overlay": _overlay(100),
+        "raw": _raw(native, "rgb8"),
+        "raw-nv12": _raw(native, "nv12(bt601)"),
+        "menon": Job(("rggb8", "demosaic(menon)", "rgb8"), peers.menon, 3, size=FIVE_MEGAPIXELS),
         "letterbox-1600x900": _letterbox((1600, 900), 720 + 450),
     }

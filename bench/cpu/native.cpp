@@ -1,4 +1,4 @@
-// The floor, and libyuv's calls spread over threads, since libyuv has none of its own.
+// The floor, a raw unpacker, and libyuv's calls spread over threads, since it has none of its own.
 #include <libyuv.h>
 
 #include <algorithm>
@@ -77,6 +77,24 @@ void move_bytes(const std::byte* from, int from_bytes, std::byte* to, int to_byt
     share_out(threads, threads, [&](std::size_t part, std::size_t) {
         widest_mover()(from + part * from_share * line_bytes, from_share,
                        to + part * to_share * line_bytes, to_share);
+    });
+}
+
+/// 12-bit MIPI rows to words, through a table of 4096 for each site of the Bayer cell.
+void unpack_mipi12(const std::uint8_t* packed, int width, std::uint16_t* mosaic, int height,
+                   int threads, const std::uint16_t* tables) {
+    constexpr std::size_t codes = 4096;
+    share_out(height, threads, [&](std::size_t first, std::size_t rows) {
+        for (std::size_t row = first; row < first + rows; ++row) {
+            const std::uint16_t* even = tables + row % 2 * 2 * codes;
+            const std::uint16_t* odd = even + codes;
+            const std::uint8_t* bytes = packed + row * width * 3 / 2;
+            std::uint16_t* words = mosaic + row * width;
+            for (int x = 0; x < width; x += 2, bytes += 3) {
+                words[x] = even[bytes[0] << 4 | (bytes[2] & 15)];
+                words[x + 1] = odd[bytes[1] << 4 | bytes[2] >> 4];
+            }
+        }
     });
 }
 

@@ -1,4 +1,4 @@
-"""native.cpp, through ctypes: the floor and libyuv."""
+"""native.cpp, through ctypes: the floor, a raw unpacker and libyuv."""
 
 import ctypes
 from functools import partial
@@ -23,6 +23,12 @@ class Native:
     def floor(self, source: Array, bytes_read: int, output: Array, bytes_written: int) -> Call:
         """Only read and write these many bytes."""
         return self._bind("move_bytes", source, bytes_read, output, bytes_written)
+
+    def unpack_mipi12(self, source: Array, mosaic: Array, tables: Array) -> Call:
+        """Unpack to 16 bits, through a table for each site of the Bayer cell."""
+        height, width = mosaic.shape
+        unpack = self._bind("unpack_mipi12", source, width, mosaic, height)
+        return partial(unpack, tables.ctypes.data_as(ctypes.c_void_p))
 
     def libyuv(self, conversion: str, source: Array, output: Array) -> Call:
         """Convert with libyuv, a band of rows to a thread."""

@@ -39,9 +39,9 @@ def _direct(work: Callable[[Array, Array], object]) -> Binder:
     return lambda source, output: partial(work, source, output)
 
 
-def _cvt_color(code: int, tolerance: Tolerance) -> Peer:
+def _cvt_color(code: int, tolerance: Tolerance, name: str = "OpenCV cvtColor") -> Peer:
     convert = _direct(lambda source, output: cv2.cvtColor(source, code, output))
-    return Peer("OpenCV cvtColor", convert, tolerance)
+    return Peer(name, convert, tolerance)
 
 
 def uyvy(native: Native) -> list[Peer]:
@@ -71,6 +71,55 @@ def gamma(exponent: float) -> list[Peer]:
 def demosaic() -> list[Peer]:
     """Demosaic bilinearly. OpenCV copies the outermost pixels from their neighbours."""
     return [_cvt_color(cv2.COLOR_BayerRGGB2RGB, Tolerance(levels=1, border=1))]
+
+
+def menon() -> list[Peer]:
+    """Demosaic with OpenCV's best filter, which is not the same one."""
+    other_filter = Tolerance(psnr=30, scene_only=True, border=4)
+    return [_cvt_color(cv2.COLOR_BayerRGGB2RGB_VNG, other_filter, "OpenCV cvtColor, VNG")]
+
+
+@dataclass(frozen=True)
+class Development:
+    """What turns a 12-bit RGGB mosaic into linear sRGB."""
+
+    black: int
+    gains: list[float]  # r, g, b
+    matrix: list[float]
+
+
+def develop(native: Native, size: Size, settings: Development, to_nv12: bool) -> list[Peer]:
+    """Develop in 16 bits. OpenCV has no Malvar filter, so it gets the cheaper bilinear one."""
+    width, height = size
+    levels = (np.arange(4096) - settings.black) / (4095 - settings.black)
+    balanced = np.outer(np.take(settings.gains, [0, 1, 1, 2]), levels)
+    tables = np.rint(65535 * balanced.clip(0, 1)).astype(np.uint16)
+    matrix = np.array(settings.matrix, np.float32).reshape(3, 3)
+    light = np.linspace(0, 1, 65536)
+    encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    srgb = np.rint(255 * encoded).astype(np.uint8)
+    mosaic = aligned((height, width), np.uint16)
+    camera, linear = aligned((2, height, width, 3), np.uint16)
+    rgb = aligned((height, width, 3))
+    chroma = aligned((height // 2, width // 2, 2))
+
+    def bind(source: Array, output: Array) -> Call:
+        unpack = native.unpack_mipi12(source, mosaic, tables)
+
+        def run() -> None:
+            unpack()
+            cv2.transform(cv2.cvtColor(mosaic, cv2.COLOR_BayerRGGB2RGB, camera), matrix, linear)
+            cv2.LUT(linear, srgb, rgb if to_nv12 else output)
+            if to_nv12:  # OpenCV writes only planar 4:2:0
+                cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420, output)
+                cv2.merge(list(output[height:].reshape(2, height // 2, -1)), chroma)
+                output[height:] = chroma.reshape(-1, width)
+
+        return run
+
+    name = "a C++ unpacker with levels and gains, OpenCV cvtColor (bilinear), transform, LUT"
+    other_filter = Tolerance(psnr=28, scene_only=True, border=2)
+    return [Peer(name + (", cvtColor, merge" if to_nv12 else ""), bind, other_filter)]
 
 
 def _enhancer(size: Size, max_gain: float) -> Callable[[Array, Array], None]:

@@ -7,9 +7,6 @@
 namespace framepass::bench {
 namespace {
 
-/// NPP corrects red and blue by green, which neither of our filters does in the same way.
-constexpr Tolerance other_filter{.psnr = 24};
-
 void demosaic(const Workload& work, int slot, Npp8u* rgb) {
     const Size size = work.job.size;
     check(nppiCFAToRGB_8u_C1C3R_Ctx(work.input(slot), size.width, npp_size(size), npp_rect(size),

@@ -44,7 +44,7 @@ struct Peer {
 
 /// Least ratios of the peer's time to ours, on a stream.
 struct Targets {
-    double must = 1;
+    std::optional<double> must = 1;  // none where the peer does a much cheaper job
     std::optional<double> goal{};
     bool goal_is_floor = false;
 };

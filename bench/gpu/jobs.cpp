@@ -30,6 +30,15 @@ Job bayer(const std::string& name, const std::vector<Stage>& stages,
     return job;
 }
 
+Job raw(const std::string& name, const std::string& output) {
+    const std::vector<Stage> stages{
+        WhiteBalance{std::vector{1.9, 1.0, 1.6}}, Demosaic{DemosaicMethod::malvar},
+        ColorMatrix{{1.6, -0.4, -0.2, -0.3, 1.5, -0.2, -0.1, -0.5, 1.6}}, Srgb{}};
+    Job job{name, "rggb12_mipi(black=256)", stages, output, uhd, raw_peers, {.must = 3}};
+    job.exposure = 0.5;  // so that white balance clips little
+    return job;
+}
+
 /// `rows` counts the luma and chroma rows that get any weight.
 Job letterbox(const std::string& name, Size size, std::size_t rows, Targets targets = {}) {
     Job job{name,      "nv12(bt709)", {Letterbox{.size = {640, 640}}},
@@ -94,6 +103,9 @@ std::vector<Job> all_jobs() {
         overlay("overlay", 100, {25, 60}),
         host("host-pinned", Memory::pinned, {4, 8}),
         host("host-pageable", Memory::pageable, {2, 4}),
+        raw("raw", "rgb8"),
+        raw("raw-nv12", "nv12(bt709)"),
+        bayer("menon", {Demosaic{DemosaicMethod::menon}}, demosaic_peers, {.must = std::nullopt}),
 
         // Variants, which must only be no slower than their peers.
         letterbox("letterbox-1600x900", {1600, 900}, 720 + 450),

@@ -5,33 +5,19 @@
 #include <algorithm>
 #include <cub/block/block_reduce.cuh>
 
-#include "runtime.hpp"
+#include "launch.cuh"
 
 namespace framepass::bench {
 namespace {
 
-constexpr int block = 256;
 constexpr int floor_vectors = 4;  // 16-byte loads that a thread of the floor keeps in flight
 constexpr int network_side = 128;
-
-unsigned divide_up(std::size_t count, std::size_t divisor) {
-    return static_cast<unsigned>((count + divisor - 1) / divisor);
-}
 
 /// Reductions stride over the data with a grid that just fills the GPU, to spare atomics.
 unsigned resident_blocks() {
     return gpu_properties().multiProcessorCount * gpu_properties().maxThreadsPerMultiProcessor /
            block;
 }
-
-template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), dim3 grid, dim3 threads, cudaStream_t stream,
-            Arguments... arguments) {
-    const cudaLaunchConfig_t config{grid, threads, 0, stream, nullptr, 0};
-    check(cudaLaunchKernelEx(&config, kernel, arguments...));
-}
-
-__device__ int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
 /// The block's `step`th 16 bytes for this thread, or null past its share.
 __device__ uint4* floor_address(Extent extent, unsigned share, int step) {

@@ -46,6 +46,24 @@ void look_up_planes(const std::uint8_t* rgb, void* planes, bool as_f16, const fl
 void homography_planes(const float* rgba, int width, int height, float* planes, int frames,
                        cudaStream_t stream);
 
+/// Each site of the Bayer cell, in reading order, becomes (code - black) * gain.
+struct SiteLevels {
+    float black;
+    float gains[4];
+};
+
+/// 12-bit MIPI rows to 16-bit words, with levels and white balance. The width is a multiple of 8.
+void unpack_and_balance(const std::uint8_t* packed, std::uint16_t* mosaic, int width, int height,
+                        const SiteLevels& levels, cudaStream_t stream);
+
+struct ColorTwist {
+    float rows[3][4];  // three weights and an offset each
+};
+
+/// The colour matrix, then the sRGB curve, from rgb16 to rgb8. Four pixels a thread.
+void twist_and_encode(const std::uint16_t* linear, std::uint8_t* rgb, int pixels,
+                      const ColorTwist& twist, cudaStream_t stream);
+
 struct Box {
     int left, top, width, height;
     float color[3];

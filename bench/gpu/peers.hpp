@@ -17,9 +17,13 @@ namespace framepass::bench {
 [[nodiscard]] std::vector<Peer> overlay_peers(const Workload& work);
 [[nodiscard]] std::vector<Peer> host_peers(const Workload& work);
 
+/// NPP corrects red and blue by green, which none of our filters does in the same way.
+constexpr Tolerance other_filter{.psnr = 24};
+
 [[nodiscard]] std::vector<Peer> demosaic_peers(const Workload& work);
 [[nodiscard]] std::vector<Peer> enhance_peers(const Workload& work);
 [[nodiscard]] std::vector<Peer> rectify_peers(const Workload& work);
+[[nodiscard]] std::vector<Peer> raw_peers(const Workload& work);
 
 [[nodiscard]] inline NppiSize npp_size(Size size) { return {size.width, size.height}; }
 [[nodiscard]] inline NppiRect npp_rect(Size size) { return {0, 0, size.width, size.height}; }

@@ -33,9 +33,11 @@ void print_cells(const std::vector<std::string>& cells) {
     std::cout << "|\n" << std::flush;
 }
 
+std::string ratio_text(std::optional<double> ratio) { return ratio ? fixed(*ratio, 1, "x") : ""; }
+
 std::string goal_text(const Targets& targets) {
     if (targets.goal_is_floor) return "the floor";
-    return targets.goal ? fixed(*targets.goal, 1, "x") : "";
+    return ratio_text(targets.goal);
 }
 
 std::string fault(const Result& result) {
@@ -48,8 +50,8 @@ std::string fault(const Result& result) {
 }
 
 std::string verdict(const Targets& targets, const Result& result) {
-    if (result.tuned) return result.ratio() >= 1 ? "ahead" : "behind";
-    if (result.ratio() < targets.must) return "MISSED";
+    if (result.tuned || !targets.must) return result.ratio() >= 1 ? "ahead" : "behind";
+    if (result.ratio() < *targets.must) return "MISSED";
     const bool at_floor = median_ratio(result.ours.stream, result.floor.stream) <= floor_margin;
     const bool at_goal = targets.goal && result.ratio() >= *targets.goal;
     return at_goal || (targets.goal_is_floor && at_floor) ? "goal met" : "must met";
@@ -96,7 +98,7 @@ bool print_row(const Job& job, const Result& result) {
     const bool on_device = job.memory == Memory::device;
     print_cells({job.name, result.tuned ? "*" + result.peer + "*" : result.peer, result.content,
                  micros(ours.stream), micros(theirs.stream), micros(floor.stream),
-                 fixed(result.ratio(), 2, "x"), result.tuned ? "" : fixed(job.targets.must, 1, "x"),
+                 fixed(result.ratio(), 2, "x"), result.tuned ? "" : ratio_text(job.targets.must),
                  result.tuned ? "" : goal_text(job.targets),
                  problem.empty() ? verdict(job.targets, result) : problem, on_device ? graph : "",
                  on_device ? micros(ours.host) + " / " + micros(floor.host) : "",
