@@ -37,6 +37,8 @@ class Buffers:
 
     def empty(self, shape: tuple[int, ...], dtype: str, gpu: int) -> Any:
         """Allocate a result, on the current stream if there is one."""
+        if dtype == "bfloat16":
+            raise TypeError("NumPy has no bfloat16: pass a PyTorch tensor as the frame or as out")
         return np.empty(shape, dtype)
 
 

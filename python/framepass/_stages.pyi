@@ -9,8 +9,15 @@ from ._camera import Camera
 from ._text import Stage
 
 __all__ = [
+    "channels",
+    "color_matrix",
+    "crop",
+    "curve",
     "demosaic",
     "enhance",
+    "fix_pixels",
+    "flip",
+    "gain",
     "gamma",
     "gray",
     "letterbox",
@@ -18,15 +25,34 @@ __all__ = [
     "overlay",
     "recipe",
     "resize",
+    "rotate",
+    "srgb",
     "undistort",
+    "white_balance",
 ]
 
 def demosaic(
-    method: Literal["bilinear", "malvar"] = "malvar",
+    method: Literal["bilinear", "malvar", "menon"] = "malvar",
 ) -> Stage:
     """Bayer to RGB. A Bayer pipeline without one gets it before its first stage.
 
-    method (bilinear|malvar): malvar is sharper; bilinear is faster.
+    method (bilinear|malvar|menon): bilinear is the fastest, and menon the sharpest.
+    """
+
+def white_balance(
+    gains: ArrayLike | None = None,
+) -> Stage:
+    """Multiplies each colour by its gain and clamps to white. Acts on a mosaic too.
+
+    gains ([number,...]): [r,g,b], or auto to make each frame grey on average.
+    """
+
+def fix_pixels(
+    threshold: float = 0.05,
+) -> Stage:
+    """Mends hot and dead pixels of a mosaic or a grey frame from their neighbours.
+
+    threshold (number): How far a pixel may lie outside its neighbours' range, from 0 to 1.
     """
 
 def enhance(
@@ -47,9 +73,46 @@ def gamma(
     exponent (number): Below 1 brightens; above darkens.
     """
 
+def srgb(
+) -> Stage:
+    """Encodes linear light for a display.
+    """
+
+def gain(
+    factor: float,
+) -> Stage:
+    """Multiplies every channel, without clamping. Acts on a mosaic too.
+
+    factor (number): At least 0.
+    """
+
+def curve(
+    values: ArrayLike,
+) -> Stage:
+    """Maps each channel through straight lines between values.
+
+    values ([number,...]): What evenly spaced levels from black to white become, from 0 to 1.
+    """
+
+def color_matrix(
+    matrix: ArrayLike,
+) -> Stage:
+    """Mixes the channels by a 3x3 matrix, without clamping.
+
+    matrix ([number,...]): 9 numbers; the first three give red.
+    """
+
 def gray(
 ) -> Stage:
     """One channel: 0.299 R + 0.587 G + 0.114 B.
+    """
+
+def channels(
+    order: Literal["rgb", "bgr", "rbg", "grb", "gbr", "brg"],
+) -> Stage:
+    """Reorders the channels, for a network that wants blue first.
+
+    order (rgb|bgr|rbg|grb|gbr|brg): What the three channels become.
     """
 
 def normalize(
@@ -60,6 +123,30 @@ def normalize(
 
     mean ([number,...]): One value, or one for each channel.
     std ([number,...]): One value, or one for each channel.
+    """
+
+def crop(
+    area: ArrayLike,
+) -> Stage:
+    """Keeps a rectangle, which must lie inside the frame.
+
+    area ([integer,...]): [x,y,width,height].
+    """
+
+def flip(
+    axis: Literal["horizontal", "vertical"] = "horizontal",
+) -> Stage:
+    """Mirrors the frame.
+
+    axis (horizontal|vertical): horizontal exchanges left and right.
+    """
+
+def rotate(
+    degrees: int,
+) -> Stage:
+    """Turns the frame clockwise.
+
+    degrees (integer): 90, 180 or 270.
     """
 
 def resize(

@@ -21,6 +21,8 @@ Dtype dtype_of(const Format& format) {
     switch (format.sample_type()) {
         case SampleType::u8:
         case SampleType::u16: return of_kind(nb::dlpack::dtype_code::UInt);
+        case SampleType::i8: return of_kind(nb::dlpack::dtype_code::Int);
+        case SampleType::bf16: return of_kind(nb::dlpack::dtype_code::Bfloat);
         case SampleType::f16:
         case SampleType::f32: break;
     }

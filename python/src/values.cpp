@@ -45,7 +45,7 @@ std::vector<Detection> detections_of(const char* name, const Strided& table) {
     if (shape.axes != 2 || shape[1] < box_columns || shape[1] > all_columns) {
         throw std::invalid_argument(
             std::string(name) +
-            ": expected a number, or detections of shape (N, 4 to 7), not shape " +
+            ": expected a number, a list, or detections of shape (N, 4 to 7), not shape " +
             shape.to_string() + "; for a value per item, pass values=[{...}, {...}]");
     }
     if (shape[0] > max_detections) {
@@ -93,6 +93,10 @@ ValueData ValueList::convert(const char* name, nb::handle value) {
     const Strided& elements = numbers.elements();
     if (elements.dtype == nb::dtype<bool>()) return *elements.data != std::byte{0};
     if (elements.shape.axes == 0) return *reinterpret_cast<const double*>(elements.data);
+    if (elements.shape.axes == 1 && elements.shape[0] > 0) {
+        const auto* first = reinterpret_cast<const double*>(elements.data);
+        return std::span<const double>(lists_.emplace_back(first, first + elements.shape[0]));
+    }
     return std::span<const Detection>(detections_.emplace_back(detections_of(name, elements)));
 }
 

@@ -25,6 +25,7 @@ private:
 
     std::vector<Value> values_;
     std::vector<std::vector<Detection>> detections_;
+    std::vector<std::vector<double>> lists_;
     std::vector<nb::object> objects_;  // names and cameras, in case another thread edits the dict
 };
 

@@ -14,6 +14,9 @@ inline I load_clipped(const std::uint8_t* row, int offset, int length) {
     return load_ints(bytes);
 }
 
+/// Streaming pays only where one store fills a cache line.
+FP_FN void stream_ints(I words, std::uint8_t* to) { store_ints(words, to); }
+
 inline void store_clipped(I words, std::uint8_t* row, int offset, int length) {
     std::uint8_t bytes[vector_bytes];
     store_ints(words, bytes);
@@ -83,6 +86,13 @@ struct Access {
     int left;
     int rows_ahead = 2;  // of the row that will be wanted next
 
+    bool streams = false;
+
+    [[nodiscard]] FP_FN bool streams_at(Row row, int offset) const {
+        return Inside && vector_bytes == 64 && streams &&
+               std::bit_cast<std::uintptr_t>(row.data + offset) % 64 == 0;
+    }
+
     // The hardware's prefetcher stops at each page, and leaves stores waiting for their lines.
     template <int Bytes>
     FP_FN void prefetch(Row row, int offset) const {
@@ -101,6 +111,19 @@ struct Access {
             return load_ints(row.data + offset);
         }
         return load_clipped(row.data, offset, row.bytes);
+    }
+
+    template <int Count>
+    FP_FN void store_vectors(Row row, int offset, const I* words) const {
+        if (streams_at(row, offset)) {
+            FP_UNROLL
+            for (std::ptrdiff_t i = 0; i < Count; ++i)
+                stream_ints(words[i], row.data + offset + i * vector_bytes);
+            return;
+        }
+        prefetch<4 * Count>(row, offset);
+        FP_UNROLL
+        for (int i = 0; i < Count; ++i) store_vector(row, offset + i * vector_bytes, words[i]);
     }
 
     FP_FN static void store_vector(Row row, int offset, I words) {
@@ -130,7 +153,6 @@ struct Access {
     template <int Bytes>
     FP_FN void store(Row row, I* words) const {
         const int offset = (left >> 2) * Bytes;
-        prefetch<Bytes>(row, offset);
         if constexpr (Bytes == 2) {
             std::uint8_t tail[2 * lanes];
             store_shorts(words[0], Inside ? row.data + offset : tail);
@@ -139,10 +161,7 @@ struct Access {
             }
         } else {
             collect<Bytes / 4>(words);
-            FP_UNROLL
-            for (int i = 0; i < Bytes / 4; ++i) {
-                store_vector(row, offset + i * vector_bytes, words[i]);
-            }
+            store_vectors<Bytes / 4>(row, offset, words);
         }
     }
 

@@ -1,6 +1,8 @@
 // Shares each pass out among threads, in bands of rows.
 #include "cpu/backend.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -16,6 +18,26 @@ constexpr std::size_t pixels_per_thread = 1 << 18;
 
 std::size_t area(const Surface& surface) {
     return static_cast<std::size_t>(surface.width) * surface.height;
+}
+
+std::size_t row_floats(const Pass& pass, const Frame& frame, const ColumnTaps& columns) {
+    if (pass.stencil == Stencil::menon) return menon_floats;
+    return pass.source.packing == Packing::raw ? site_cache_floats(frame.source.width)
+                                               : 8 * columns.plane_floats();
+}
+
+// One core of a Xeon writes a frame that is well past its L2 a fifth faster around the caches, even
+// if the L3 holds it. On AMD's CPUs the L3 is much the faster.
+bool should_stream([[maybe_unused]] const PlannedPass& planned,
+                   [[maybe_unused]] const Frame& frame) {
+#ifdef __x86_64__
+    const std::size_t bytes =
+        static_cast<std::size_t>(std::abs(frame.target.stride[0])) * frame.target.height;
+    return planned.target == Buffer::output && bytes >= 4 << 20 &&
+           frame.source.data[0] != frame.target.data[0] && __builtin_cpu_is("intel");
+#else
+    return false;
+#endif
 }
 
 // One thread's memory, and the job that it has set up there.
@@ -41,12 +63,18 @@ public:
         if (planned.pass.sampler == Sampler::separable) {
             columns.build(call.axes(frame, planned.pass).x, frame.target.width);
         }
-        std::uint8_t* rows = rows_.reserve(
-            (planned.pass.stencil == Stencil::menon ? menon_floats : 8 * columns.plane_floats()) *
-            sizeof(float));
+        std::uint8_t* rows =
+            rows_.reserve(row_floats(planned.pass, frame, columns) * sizeof(float));
         item_ = item;
-        job_ = {&planned.pass, frame,       values,   readings,
-                boxes.data(),  &box_index_, &columns, reinterpret_cast<float*>(rows),
+        job_ = {&planned.pass,
+                frame,
+                values,
+                readings,
+                boxes.data(),
+                &box_index_,
+                &columns,
+                reinterpret_cast<float*>(rows),
+                should_stream(planned, frame),
                 &totals_[item]};
         return job_;
     }
@@ -131,6 +159,7 @@ private:
             kernel(
                 members[member].job_for(call, pass_index, item, readings_.data() + item * meters),
                 top, bottom);
+            hwy::FlushStream();
         });
 
         const Pass& pass = call.plan().passes[pass_index].pass;

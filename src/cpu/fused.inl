@@ -20,7 +20,7 @@ struct FusedKernel {
         if (std::is_same_v<Ops, FixedOps<OpKind::paint>> && frame.sparse != 0 &&
             !job.box_index->any_near(x, y))
             return;
-        const Access access{x};
+        const Access access{.left = x, .streams = job.streams};
         typename Reader::template Rows<Access, RowCount> rows;
         rows.load(access, pass, Input{frame.source, {job.values, job.readings}}, y);
         FP_UNROLL
@@ -72,6 +72,8 @@ struct FusedKernel {
     }
 };
 
+using Develop = FusedKernel<ReadBayer<Malvar, CachedSites>, DevelopTo<OpKind::scale>, WriteRgb8, 1>;
+
 template <class... Kernels>
 Kernel first_match(const Pass& pass) {
     Kernel chosen = nullptr;
@@ -84,14 +86,13 @@ inline Kernel fused_kernel(const Pass& pass) {
     using Paint = FixedOps<OpKind::paint>;
 
     using Tone = FixedOps<OpKind::tone>;
-    return first_match<
-        FusedKernel<ReadPackedYuv, Matrix, WriteRgb8, 1>,
-        FusedKernel<ReadNv12, Matrix, WriteRgb8, 2>,
-        FusedKernel<ReadBayer<Bilinear>, FixedOps<>, WriteRgb8, 2>,
-        FusedKernel<ReadBayer<Bilinear>, FixedOps<>, Meter, 2>,
-        FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgb8, 2>,
-        FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgbx8, 2>,
-        FusedKernel<ReadBayer<Malvar>, FixedOps<>, WriteRgb8, 2>,
-        FusedKernel<ReadBayer<Malvar, RawSites<true>>, DevelopTo<OpKind::scale>, WriteRgb8, 2>,
-        FusedKernel<ReadRgb8, Paint, WriteRgb8, 1>>(pass);
+    return first_match<FusedKernel<ReadPackedYuv, Matrix, WriteRgb8, 1>,
+                       FusedKernel<ReadNv12, Matrix, WriteRgb8, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, WriteRgb8, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, Meter, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgb8, 2>,
+                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgbx8, 2>,
+                       FusedKernel<ReadBayer<Malvar>, FixedOps<>, WriteRgb8, 2>,
+
+                       FusedKernel<ReadRgb8, Paint, WriteRgb8, 1>>(pass);
 }

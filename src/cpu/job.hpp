@@ -13,6 +13,11 @@ inline constexpr int widest_block = 64;
 inline constexpr int menon_tile_rows = 48;
 inline constexpr int menon_floats = 57 * 1024;
 
+/// Eight rows of four planes, each with a margin of a vector on either side.
+inline std::size_t site_cache_floats(int width) {
+    return std::size_t{32} * ((width + widest_block - 1) / widest_block * 16 + 48);
+}
+
 /// One item's part in one pass, with the scratch memory of the thread that runs it.
 struct Job {
     const Pass* pass;
@@ -22,8 +27,8 @@ struct Job {
     const Box* boxes;
     const BoxIndex* box_index;  // if the pass paints
     const ColumnTaps* columns;  // if it is separable
-    float* rows;  // if separable, two rows of four planes of `columns->plane_floats()`; for Menon,
-                  // a tile
+    float* rows;     // for a scaling's blended rows, a tile of Menon's, or a cache of sites
+    bool streams;    // the target is written past the caches
     Totals* totals;  // if it meters
 };
 

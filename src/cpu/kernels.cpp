@@ -46,6 +46,7 @@ FP_FN std::uint8_t* row_address(std::uint8_t* top, int y, int stride) {
 #include "pixel/pixel.inl"
 #endif
 #include "cpu/access.inl"
+#include "cpu/site_cache.inl"
 #include "cpu/strips.inl"
 #include "cpu/fused.inl"
 #include "cpu/lookup.inl"
@@ -63,6 +64,8 @@ Kernel kernel_for(const Pass& pass) {
         case Sampler::direct: break;
     }
     if (pass.stencil == Stencil::menon) return run_menon;
+    if (wants_cache(pass))
+        return Develop::matches(pass) ? with_cache<Develop::run> : with_cache<run_direct>;
     const Kernel fused = fused_kernel(pass);
     return fused ? fused : run_direct;
 }

@@ -40,18 +40,18 @@ struct ByteMapper {
 
     /// `period` vectors from byte `x` on.
     template <class Access>
-    FP_FN void map(Row from, Row to, int x) const {
-        Access{}.template prefetch<4 * period>(from, x);
-        Access{}.template prefetch<4 * period>(to, x);
+    FP_FN void map(const Access& access, Row from, Row to, int x) const {
+        access.template prefetch<4 * period>(from, x);
+        I mapped[period];
         FP_UNROLL
         for (int v = 0; v < period; ++v) {
             const I bytes = Access::load_vector(from, x + v * vector_bytes);
-            I mapped = tables[0](bytes);
-            if (!OneTable) mapped = merge_bytes(masks[v][1], tables[1](bytes), mapped);
-            if (!OneTable) mapped = merge_bytes(masks[v][2], tables[2](bytes), mapped);
-            if (Channels == 4) mapped = merge_bytes(masks[v][3], bytes, mapped);
-            Access::store_vector(to, x + v * vector_bytes, mapped);
+            mapped[v] = tables[0](bytes);
+            if (!OneTable) mapped[v] = merge_bytes(masks[v][1], tables[1](bytes), mapped[v]);
+            if (!OneTable) mapped[v] = merge_bytes(masks[v][2], tables[2](bytes), mapped[v]);
+            if (Channels == 4) mapped[v] = merge_bytes(masks[v][3], bytes, mapped[v]);
         }
+        access.template store_vectors<period>(to, x, mapped);
     }
 };
 
@@ -66,9 +66,17 @@ void run_lookup(const Job& job, int top, int bottom) {
     for (int y = top; y < bottom; ++y) {
         const Row from = row_of(job.frame.source, 0, y, row_bytes);
         const Row to = row_of(job.frame.target, 0, y, row_bytes);
-        int x = 0;
-        for (; x + step <= row_bytes; x += step) mapper.template map<InsideAccess>(from, to, x);
-        if (x < row_bytes) mapper.template map<EdgeAccess>(from, to, x);
+        // Where every byte is treated alike, the stores can start on a cache line.
+        int x =
+            Channels == 1
+                ? std::min(static_cast<int>(-std::bit_cast<std::uintptr_t>(to.data) % vector_bytes),
+                           row_bytes)
+                : 0;
+        if (x > 0)
+            mapper.map(EdgeAccess{}, {from.data, x, from.stride}, {to.data, x, to.stride}, 0);
+        const InsideAccess inside{.left = 0, .streams = job.streams};
+        for (; x + step <= row_bytes; x += step) mapper.map(inside, from, to, x);
+        if (x < row_bytes) mapper.map(EdgeAccess{}, from, to, x);
     }
 }
 

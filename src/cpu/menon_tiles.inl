@@ -42,6 +42,8 @@ inline void load_menon_row(const Job& job, Span span, float* pairs) {
         for (int i = 0; i < (is_inside ? 0 : 2 * lanes); ++i)
             edge[i] = row[menon::reflected(x + i, source.width)];
         const float* from = is_inside ? row + x : edge;
+        prefetch_line(row, std::ptrdiff_t{4} * x + std::ptrdiff_t{4} * source.stride[0]);
+        prefetch_line(row, std::ptrdiff_t{4} * (x + lanes) + std::ptrdiff_t{4} * source.stride[0]);
         I sites[2];
         unzip(load_ints(from), load_ints(from + lanes), sites[0], sites[1]);
         const MenonSite site{pairs + (x - span.left) / 2, 0};

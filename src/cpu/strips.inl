@@ -75,7 +75,8 @@ void write_strip(const Job& job, Span span, const Block* blocks, const Block* be
     const Surface target = job.frame.target;
     for (int x = span.left; x < span.right; x += block_pixels, ++blocks, ++below) {
         if (x + block_pixels <= target.width) {
-            Writer::write(InsideAccess{x}, *job.pass, target, span.y, *blocks, *below);
+            Writer::write(InsideAccess{.left = x, .streams = job.streams}, *job.pass, target,
+                          span.y, *blocks, *below);
         } else {
             Writer::write(EdgeAccess{x}, *job.pass, target, span.y, *blocks, *below);
         }
@@ -117,7 +118,9 @@ inline void apply_ops(const Job& job, const Op* first, int count, Span span, Blo
 
 inline ReadStrip strip_reader(const Pass& pass) {
     ReadStrip chosen = nullptr;
-    visit_reader(pass, [&]<class Reader>(Reader /*tag*/) { chosen = read_strip<Reader>; });
+    visit_reader(pass, [&]<class Reader>(Reader /*tag*/) {
+        chosen = read_strip<typename Cached<Reader>::Type>;
+    });
     return chosen;
 }
 

@@ -136,6 +136,11 @@ FP_FN I load_clipped(const std::uint8_t* row, int offset, int length) {
     return I{_mm512_maskz_loadu_epi8(bytes_within(offset, length), row + offset)};
 }
 
+/// A whole cache line.
+FP_FN void stream_ints(I words, std::uint8_t* to) {
+    hn::Stream(words, IntTag(), reinterpret_cast<std::int32_t*>(to));
+}
+
 FP_FN void store_clipped(I words, std::uint8_t* row, int offset, int length) {
     _mm512_mask_storeu_epi8(row + offset, bytes_within(offset, length), words.raw);
 }

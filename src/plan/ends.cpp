@@ -63,9 +63,12 @@ Stencil chroma_stencil(const Plan& plan) {
     const Layout& out = layout_of(plan.output);
     if (plan.input.options().chroma != ChromaFilter::linear || in.packing == Packing::u8_planes)
         return Stencil::none;
-    const bool keeps_grid = stays_in_yuv(plan) && plan.program.geometry.empty() &&
-                            out.packing != Packing::u8_planes &&
-                            in.chroma_shift_y == out.chroma_shift_y;
+    const bool keeps_grid =
+        stays_in_yuv(plan) &&
+        std::ranges::all_of(
+            plan.program.geometry,
+            [](const Geometry& geometry) { return std::holds_alternative<Move>(geometry.step); }) &&
+        out.packing != Packing::u8_planes && in.chroma_shift_y == out.chroma_shift_y;
     if (keeps_grid) return Stencil::none;
     return plan.input.options().siting == ChromaSiting::center ? Stencil::chroma_center
                                                                : Stencil::chroma_left;

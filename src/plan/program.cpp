@@ -25,6 +25,7 @@ std::string LiveValue::name() const {
 
 ProgramBuilder::ProgramBuilder(const Format& input, bool gray_output, bool names_demosaic)
     : bayer_input_(input.kind() == FormatKind::bayer),
+      gray_input_(input.kind() == FormatKind::gray),
       is_mosaic_(bayer_input_),
       names_demosaic_(names_demosaic),
       gray_output_(gray_output) {
@@ -68,8 +69,12 @@ void ProgramBuilder::multiply(const Scale& scale) { append(scale); }
 void ProgramBuilder::balance() { append(Balance{}); }
 
 void ProgramBuilder::repair(const Repair& repair) {
-    if (!is_mosaic_ && channels() == 3)
-        refuse("it needs a mosaic or a grey frame, and the frame is RGB here");
+    if (!is_mosaic_ && (channels() == 3 || !gray_input_)) {
+        refuse(
+            "it needs a mosaic or a grey frame as the sensor gave it, and this one has been RGB");
+    }
+    if (std::ranges::any_of(program_.geometry, &Geometry::shows_fill))
+        refuse("put it before letterbox and undistort");
     append(repair);
 }
 

@@ -94,6 +94,7 @@ private:
     Program program_;
     std::vector<std::string> stages_;
     bool bayer_input_;
+    bool gray_input_;
     bool is_mosaic_;
     bool names_demosaic_;
     bool gray_output_;

@@ -46,7 +46,8 @@ const T& expect(const ValueData& data, std::string_view what) {
 void assign(Settings& settings, const LiveValue& live, const ValueData& data) {
     switch (live.kind) {
         case LiveValue::Kind::number: {
-            const double number = expect<double>(data, "a number");
+            const double number =
+                expect<double>(data, "one number; a value per item goes with that item");
             live.check(number);
             settings.numbers[live.index] = static_cast<float>(number);
             break;

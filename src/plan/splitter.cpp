@@ -51,7 +51,8 @@ private:
         pass.scrub_in = !is_integer(plan_.input.sample_type()) && !plan_.paints_only;
         // Plain bytes serve only the methods that read them, with nothing before.
         const auto* first = is_mosaic_ ? std::get_if<Interpolate>(&primitives.front()) : nullptr;
-        if (is_mosaic_ && (first == nullptr || first->method == DemosaicMethod::menon))
+        if (is_mosaic_ &&
+            (first == nullptr || keeps_mosaic() || first->method == DemosaicMethod::menon))
             pass.source.packing = Packing::raw;
         if (pass.source.packing == Packing::raw) {
             open_.sites = SitePlan{
@@ -79,7 +80,21 @@ private:
         return open_.sites ? *open_.sites : open_.sites.emplace();
     }
 
+    // Every method keeps a site's own sample, which is all that the same mosaic takes of it.
+    [[nodiscard]] bool keeps_mosaic() const {
+        const Layout& in = layout_of(plan_.input);
+        const Layout& out = layout_of(plan_.output);
+        return out.is_mosaic && in.red_x == out.red_x && in.red_y == out.red_y &&
+               plan_.program.geometry.empty() &&
+               std::holds_alternative<Interpolate>(plan_.program.primitives.back());
+    }
+
     void add(const Interpolate& interpolate) {
+        if (keeps_mosaic()) {
+            folder_ = Folder(Affine::uniform(1, 1), {0, may_pass_white_ ? Range{}.high : 1});
+            is_mosaic_ = false;
+            return;
+        }
         Pass& pass = open_.pass;
         if (interpolate.method == DemosaicMethod::menon) end_pass();
         const bool is_plain = pass.source.packing == Packing::bayer8;

@@ -21,6 +21,21 @@ def test_numbers(noise, two):
     assert_array_equal(GAMMA(frame), frame)
 
 
+@pytest.mark.parametrize(
+    ("stage", "usual", "changed"),
+    [
+        ("white_balance", [1, 1, 1], [2, 1, 0.5]),
+        ("curve", [0, 0.5, 1], [0, 0.9, 1]),
+        ("crop", [0, 0, 3, 2], [2, 1, 3, 2]),
+    ],
+)
+def test_lists_of_numbers(noise, stage, usual, changed):
+    frame = noise(4, 6, 3)
+    pipeline = fp.Pipeline("rgb8", f"{stage}({usual})")
+    assert_array_equal(pipeline(frame, **{stage: changed}), fixed(f"{stage}({changed})", frame))
+    assert not np.array_equal(pipeline(frame), pipeline(frame, **{stage: changed}))
+
+
 @pytest.mark.parametrize("no", [False, np.False_], ids=repr)
 def test_bools(noise, no):
     pipeline = fp.Pipeline("rgb8", "enhance")
