@@ -16,7 +16,9 @@ class Native:
         self.library = ctypes.CDLL(str(library.resolve()))
         self._threads = threads
 
-    def _bind(self, name: str, source: Array, first: int, output: Array, second: int) -> Call:
+    def _bind(
+        self, name: str, source: Array, first: int, output: Array, second: int
+    ) -> partial[object]:
         read, written = (ctypes.c_void_p(array.ctypes.data) for array in (source, output))
         return partial(self.library[name], read, first, written, second, self._threads)
 

@@ -33,8 +33,11 @@ int swscale_matrix(std::optional<YuvMatrix> matrix) {
 
 class MediaSource final : public Source {
 public:
-    MediaSource(const std::filesystem::path& path, const SourceOptions& options)
-        : decoder_(path), options_(options), pending_(decoder_.next()), info_{Format("rgb8")} {
+    MediaSource(const std::filesystem::path& path, SourceOptions options)
+        : decoder_(path),
+          options_(std::move(options)),
+          pending_(decoder_.next()),
+          info_{Format("rgb8")} {
         if (pending_ == nullptr) fail(decoder_.name(), "it has no frames");
         const AVFrame& first = *pending_;
         check_orientation();
