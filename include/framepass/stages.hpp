@@ -118,6 +118,13 @@ struct Undistort {
     std::vector<std::string> files{};
 };
 
+/// Applies a homography. Integer coordinates are pixel centres.
+struct Warp {
+    std::vector<double> matrix{1, 0, 0, 0, 1, 0, 0, 0, 1};  // row-major, from source to output
+    Size size{};                                            // of the output; 0x0 for the input's
+    std::vector<double> fill{0};                            // one value or r, g, b
+};
+
 /// Draws translucent boxes with outlines, in list order.
 struct Overlay {
     std::vector<Detection> detections{};
@@ -137,7 +144,7 @@ struct Recipe {
 
 using Stage = std::variant<Demosaic, WhiteBalance, FixPixels, Enhance, Gamma, Srgb, Gain, Curve,
                            ColorMatrix, Gray, Channels, Normalize, Crop, Flip, Rotate, Resize,
-                           Letterbox, Undistort, Overlay, Recipe>;
+                           Letterbox, Undistort, Warp, Overlay, Recipe>;
 
 /// Reads the text form, such as "enhance | letterbox(640x640, fill=0)". Blank text is no stages.
 [[nodiscard]] std::vector<Stage> parse_stages(std::string_view text);

@@ -28,6 +28,7 @@ __all__ = [
     "rotate",
     "srgb",
     "undistort",
+    "warp",
     "white_balance",
 ]
 
@@ -196,6 +197,18 @@ def undistort(
     rectification ([number,...]): Without a file: R, 9 numbers.
     projection ([number,...]): Without a file: P, 9 or 12 numbers.
     camera_size (WxH): Without a file: the size that was calibrated.
+    """
+
+def warp(
+    matrix: ArrayLike,
+    size: tuple[int, int] | str | None = None,
+    fill: ArrayLike = 0,
+) -> Stage:
+    """Applies a homography, sampling bilinearly, like OpenCV's warpPerspective.
+
+    matrix ([number,...]): 9 numbers, from source pixels to output pixels.
+    size (WxH): The output's, if not the input's.
+    fill ([number,...]): Outside the frame: one level or [r,g,b], 0 to 255.
     """
 
 def overlay(

@@ -117,8 +117,9 @@ struct Access {
     FP_FN void store_vectors(Row row, int offset, const I* words) const {
         if (streams_at(row, offset)) {
             FP_UNROLL
-            for (std::ptrdiff_t i = 0; i < Count; ++i)
+            for (std::ptrdiff_t i = 0; i < Count; ++i) {
                 stream_ints(words[i], row.data + offset + i * vector_bytes);
+            }
             return;
         }
         prefetch<4 * Count>(row, offset);
@@ -203,8 +204,9 @@ struct Access {
         std::uint8_t packed[2 * vector_bytes];
         store_ints(words[0], spaced);
         store_ints(words[1], spaced + vector_bytes);
-        for (std::ptrdiff_t i = 0; i < lanes; ++i)
+        for (std::ptrdiff_t i = 0; i < lanes; ++i) {
             std::memcpy(packed + i * bytes, spaced + i * 8, 8);
+        }
         const int offset = (left >> 2) * bytes;
         std::memcpy(row.data + offset, packed, std::min(lanes * bytes, row.bytes - offset));
     }

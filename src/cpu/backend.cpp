@@ -136,8 +136,9 @@ private:
         // The same for every pass of a call, so that the last one puts to sleep what the others
         // woke.
         std::size_t pixels = 0;
-        for (const Call::BoundItem& item : call.items())
+        for (const Call::BoundItem& item : call.items()) {
             pixels += area(item.input) + area(item.output);
+        }
         const int threads = static_cast<int>(
             std::clamp<std::size_t>(pixels / pixels_per_thread, 1, members_.size()));
         const auto members = std::span(members_).first(threads);
@@ -178,8 +179,9 @@ private:
 
 Backend::Backend(const Plan& plan, const Device& device) : threads_(threads_for(device)) {
     const Build& build = build_for(device.instruction_set);
-    for (const PlannedPass& planned : plan.passes)
+    for (const PlannedPass& planned : plan.passes) {
         kernels_.push_back(build.choose_kernel(planned.pass));
+    }
 }
 
 Backend::~Backend() = default;

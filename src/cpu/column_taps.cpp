@@ -25,8 +25,9 @@ void ColumnTaps::build(const Axis& axis, int output_width) {
     for (std::size_t x = 0; x < columns; ++x) {
         const Taps taps = Taps::at(axis, static_cast<int>(x));
         first_[x] = taps.index(axis, 0);
-        for (int tap = 0; tap < axis.taps; ++tap)
+        for (int tap = 0; tap < axis.taps; ++tap) {
             weights_[tap * columns + x] = taps.weight(axis, tap);
+        }
     }
     axis_ = axis;
     output_width_ = output_width;

@@ -18,8 +18,9 @@ struct FusedKernel {
     FP_FN static void run_block(const Job& job, const Frame& frame, int x, int y, Tally& tally) {
         const Pass& pass = *job.pass;
         if (std::is_same_v<Ops, FixedOps<OpKind::paint>> && frame.sparse != 0 &&
-            !job.box_index->any_near(x, y))
+            !job.box_index->any_near(x, y)) {
             return;
+        }
         const Access access{.left = x, .streams = job.streams};
         typename Reader::template Rows<Access, RowCount> rows;
         rows.load(access, pass, Input{frame.source, {job.values, job.readings}}, y);

@@ -26,8 +26,9 @@ const std::vector<Build>& runnable_builds() {
             found.push_back(
                 {InstructionSet::avx512_vbmi, "AVX-512 with VBMI", avx512_vbmi::choose_kernel});
         }
-        if (has(HWY_AVX3))
+        if (has(HWY_AVX3)) {
             found.push_back({InstructionSet::avx512, "AVX-512", avx512::choose_kernel});
+        }
         if (has(HWY_AVX2)) found.push_back({InstructionSet::avx2, "AVX2", avx2::choose_kernel});
 #elif defined(__aarch64__)
         found.push_back({InstructionSet::neon, "NEON", neon::choose_kernel});

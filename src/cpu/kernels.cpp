@@ -64,8 +64,9 @@ Kernel kernel_for(const Pass& pass) {
         case Sampler::direct: break;
     }
     if (pass.stencil == Stencil::menon) return run_menon;
-    if (wants_cache(pass))
+    if (wants_cache(pass)) {
         return Develop::matches(pass) ? with_cache<Develop::run> : with_cache<run_direct>;
+    }
     const Kernel fused = fused_kernel(pass);
     return fused ? fused : run_direct;
 }

@@ -72,8 +72,9 @@ void run_lookup(const Job& job, int top, int bottom) {
                 ? std::min(static_cast<int>(-std::bit_cast<std::uintptr_t>(to.data) % vector_bytes),
                            row_bytes)
                 : 0;
-        if (x > 0)
+        if (x > 0) {
             mapper.map(EdgeAccess{}, {from.data, x, from.stride}, {to.data, x, to.stride}, 0);
+        }
         const InsideAccess inside{.left = 0, .streams = job.streams};
         for (; x + step <= row_bytes; x += step) mapper.map(inside, from, to, x);
         if (x < row_bytes) mapper.map(EdgeAccess{}, from, to, x);

@@ -39,8 +39,9 @@ inline void load_menon_row(const Job& job, Span span, float* pairs) {
     for (int x = span.left - menon::reach; x < span.right + menon::reach; x += 2 * lanes) {
         float edge[2 * lanes];
         const bool is_inside = x >= 0 && x + 2 * lanes <= source.width;
-        for (int i = 0; i < (is_inside ? 0 : 2 * lanes); ++i)
+        for (int i = 0; i < (is_inside ? 0 : 2 * lanes); ++i) {
             edge[i] = row[menon::reflected(x + i, source.width)];
+        }
         const float* from = is_inside ? row + x : edge;
         prefetch_line(row, std::ptrdiff_t{4} * x + std::ptrdiff_t{4} * source.stride[0]);
         prefetch_line(row, std::ptrdiff_t{4} * (x + lanes) + std::ptrdiff_t{4} * source.stride[0]);
@@ -82,8 +83,9 @@ inline void run_menon(const Job& job, int top, int bottom) {
         const int end = std::min(tile_top + menon_tile_rows, bottom);
         for (int left = 0; left < job.frame.target.width; left += strip_pixels) {
             const int right = std::min(left + strip_pixels, job.frame.target.width);
-            for (int y = first - menon::reach; y < end + menon::reach; ++y)
+            for (int y = first - menon::reach; y < end + menon::reach; ++y) {
                 load_menon_row(job, {left, right, y}, menon_row(job, tile_top, y));
+            }
             FP_UNROLL
             for (int step = 0; step < menon::steps; ++step) {
                 const int margin = menon::reach - 2 * (step + 1);

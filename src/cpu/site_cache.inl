@@ -16,8 +16,9 @@ struct CachedSites : MappedSites {
     FP_FN static void load(const Access& access, const Pass& /*pass*/, const Input& cache, int y,
                            F* sites) {
         FP_UNROLL
-        for (int i = 0; i < 4 + 2 * Reach; ++i)
+        for (int i = 0; i < 4 + 2 * Reach; ++i) {
             sites[i] = from_bits(load_ints(site(cache, y, i - Reach) + (access.left >> 2)));
+        }
     }
 };
 
@@ -41,16 +42,18 @@ FP_FN void cache_block(const Access& access, const Pass& pass, const Input& sour
     F sites[4];
     Sites::template load<0>(access, pass, source, y, sites);
     FP_UNROLL
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
         store_ints(bits_of(sites[i]), CachedSites::site(cache, y, i) + (access.left >> 2));
+    }
 }
 
 template <class Sites>
 void cache_row(const Job& job, const Surface& cache, int y) {
     const Input source{job.frame.source, {job.values, job.readings}};
     int x = 0;
-    for (; x + block_pixels <= source.width; x += block_pixels)
+    for (; x + block_pixels <= source.width; x += block_pixels) {
         cache_block<Sites>(InsideAccess{x}, *job.pass, source, cache, y);
+    }
     if (x < source.width) cache_block<Sites>(EdgeAccess{x}, *job.pass, source, cache, y);
     for (const int outside : {-2, -1, source.width, source.width + 1}) {
         *CachedSites::site(cache, y, outside) =

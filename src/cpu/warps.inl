@@ -87,8 +87,9 @@ FP_FN bool pick_taps(const Surface& source, const InteriorTaps& place, I (&words
     const I across = place.x - splat(left);
     const I down = place.y - splat(top);
     if (left < 0 || row_count > most_rows ||
-        !all(both(is_below(across, 2 * lanes), is_below(down, row_count))))
+        !all(both(is_below(across, 2 * lanes), is_below(down, row_count)))) {
         return false;
+    }
 
     const std::uint8_t* window = row_of(source, 0, top, 0).data + std::ptrdiff_t{4} * left;
     if (all(is_below(across, lanes))) {
@@ -141,8 +142,9 @@ inline void lens_strip(const Job& job, Span span, Block* blocks) {
 template <class Reader>
 void fetch_runs(const Job& job, const I (&x)[4], const I (&y)[4], Block& pixels) {
     FP_UNROLL
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
         pixels[i] = Reader::template fetch<InsideAccess>(*job.pass, job.frame.source, x[i], y[i]);
+    }
 }
 
 inline void placed_strip(const Job& job, Span span, Block* blocks) {

@@ -96,8 +96,9 @@ __device__ __noinline__ inline void copy_out(std::uint8_t* from, std::uint8_t* t
 __device__ __noinline__ inline int2 eight_bytes(const std::uint8_t* from, int available) {
     unsigned long long bytes = 0;
     FP_UNROLL
-    for (int i = 0; i < 8; ++i)
+    for (int i = 0; i < 8; ++i) {
         bytes |= static_cast<unsigned long long>(i < available ? from[i] : 0) << (8 * i);
+    }
     return {static_cast<int>(bytes), static_cast<int>(bytes >> 32)};
 }
 
@@ -191,8 +192,9 @@ struct Access {
         __syncwarp();
         FP_UNROLL
         for (int i = 0; i < 7; ++i) {
-            if (i < bytes)
+            if (i < bytes) {
                 stage[lane() * bytes + i] = static_cast<std::uint8_t>(words[i / 4] >> (i % 4 * 8));
+            }
         }
         __syncwarp();
         copy_out(stage, row.data + first_run * bytes,

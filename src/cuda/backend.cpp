@@ -83,8 +83,9 @@ public:
 
     Completion run(Call& call, Stream stream, Waiting waiting) {
         const Placement placement = locate_frames(call);
-        if (const std::optional<int> index = required_gpu(placement))
+        if (const std::optional<int> index = required_gpu(placement)) {
             return run_on_gpu(*index, call, placement, stream, waiting);
+        }
         const std::optional<int> index =
             device_.kind == DeviceKind::automatic ? gpu_in_use() : std::nullopt;
         if (!index) {
@@ -112,14 +113,16 @@ private:
     Gpu& gpu(int index) {
         const std::scoped_lock lock(mutex_);
         auto found = gpus_.find(index);
-        if (found == gpus_.end())
+        if (found == gpus_.end()) {
             found = gpus_.emplace(index, std::make_unique<Gpu>(plan_, index, copy_threads_)).first;
+        }
         return *found->second;
     }
 
     [[nodiscard]] std::optional<int> required_gpu(const Placement& placement) const {
-        if (device_.kind == DeviceKind::automatic)
+        if (device_.kind == DeviceKind::automatic) {
             return placement.gpu ? placement.gpu : placement.shared;
+        }
         const std::optional<int> named =
             device_.kind == DeviceKind::cuda ? std::optional(device_.index) : std::nullopt;
         if (placement.gpu && placement.gpu != named) {
@@ -168,8 +171,9 @@ private:
     void run_on_faster(int index, Call& call, const Placement& placement, Stream stream) {
         catch_up(placement, stream);
         std::size_t pixels = 0;
-        for (const Call::BoundItem& item : call.items())
+        for (const Call::BoundItem& item : call.items()) {
             pixels += static_cast<std::size_t>(item.input.width) * item.input.height;
+        }
         Race& race = races_[std::bit_width(pixels)]
                            [placement.inputs.pageable || placement.outputs.pageable ? 1 : 0];
         const Race::Runner runner = race.next();

@@ -61,8 +61,9 @@ void Gpu::run(Call& call, const Placement& placement, cudaStream_t stream,
     const WorkspacePool::Loan loan(workspaces_, stream);
     Workspace& workspace = loan.workspace();
     workspace.reserve(needs, stream);
-    if (needs.table > 0 && has_pageable)
+    if (needs.table > 0 && has_pageable) {
         workspace.tables.prepare(workspace.tables.length(), needs.table);
+    }
     if (has_pageable) {
         route.bounce = &bounce_of(workspace);
         route.bounce->substitute(call);

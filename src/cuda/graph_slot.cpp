@@ -20,8 +20,9 @@ public:
                             gpu.private_stream());
         workspace_->tables.prepare(capacity.frames_in_flight, table_bytes(largest));
         first.place(workspace_->scratch());
-        for (std::size_t pass = 0; pass < first.plan().passes.size(); ++pass)
+        for (std::size_t pass = 0; pass < first.plan().passes.size(); ++pass) {
             shapes_.push_back(shape_of(first, pass));
+        }
         upload(first, gpu.private_stream());
         check(cudaStreamSynchronize(gpu.private_stream()), "sending a call's values");
     }
@@ -41,8 +42,9 @@ public:
 
     void run(Stream stream) override {
         const GpuScope scope(workspace_->gpu);
-        if (const std::optional<Capture> capture = capture_of(stream))
+        if (const std::optional<Capture> capture = capture_of(stream)) {
             keep_with_graph(workspace_, *capture);
+        }
         for (std::size_t pass = 0; pass < shapes_.size(); ++pass) {
             launcher_.launch(largest_, pass, workspace_->memory(true), {.shape = shapes_[pass]},
                              stream);

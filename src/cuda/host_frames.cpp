@@ -35,8 +35,9 @@ std::size_t pageable_bytes(const Call& call, const Format& format, Surface Item:
                            Memory Item::* memory) {
     std::size_t bytes = 0;
     for (const Item& item : call.items()) {
-        if (item.*memory == Memory::pageable)
+        if (item.*memory == Memory::pageable) {
             bytes += padded_bytes(layout_of(format), size_of(item.*surface));
+        }
     }
     return bytes;
 }
@@ -65,8 +66,9 @@ bool wants_upload(const Plan& plan) {
 std::size_t upload_bytes(const Call& call) {
     std::size_t bytes = 0;
     for (const Item& item : call.items()) {
-        if (item.input_memory != Memory::device)
+        if (item.input_memory != Memory::device) {
             bytes += padded_bytes(layout_of(call.plan().input), size_of(item.input));
+        }
     }
     return bytes;
 }
@@ -117,8 +119,9 @@ template <class Rows>
 void Bounce::copy(const std::vector<PlaneCopy>& planes, cpu::Team::Then then, const Rows& rows_of) {
     constexpr std::size_t bytes_per_thread = 1 << 16;
     std::size_t bytes = 0;
-    for (const PlaneCopy& plane : planes)
+    for (const PlaneCopy& plane : planes) {
         bytes += plane.row_bytes * (rows_of(plane).second - rows_of(plane).first);
+    }
     const auto threads =
         static_cast<int>(std::clamp<std::size_t>(bytes / bytes_per_thread, 1, team_.size()));
     const int shares = 2 * threads;

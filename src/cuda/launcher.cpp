@@ -126,8 +126,9 @@ bool Launcher::may_need_table(const Call& call) const {
             return std::cmp_less(loaded.kernel.capacity, bytes);
         };
         if (bytes > small_capacity &&
-            std::ranges::any_of(std::span(kernels_[pass]).last(shapes / 2), is_too_small))
+            std::ranges::any_of(std::span(kernels_[pass]).last(shapes / 2), is_too_small)) {
             return true;
+        }
     }
     return false;
 }
@@ -135,8 +136,9 @@ bool Launcher::may_need_table(const Call& call) const {
 bool Launcher::needs_table(const Call& call) const {
     for (std::size_t pass = 0; pass < kernels_.size(); ++pass) {
         if (std::cmp_less(loaded(pass, shape_of(call, pass)).kernel.capacity,
-                          inline_bytes(call, pass)))
+                          inline_bytes(call, pass))) {
             return true;
+        }
     }
     return false;
 }

@@ -32,8 +32,9 @@ private:
         const Footprint bytes({surface.data[plane], surface.stride[plane]},
                               plane_shape(layout_, size_of(surface), plane), 0, false);
         // A batch usually lies in one allocation.
-        if (bytes.begin < last_.begin || bytes.begin >= last_.end)
+        if (bytes.begin < last_.begin || bytes.begin >= last_.end) {
             last_ = driver_.allocation_at(bytes.begin);
+        }
         if (last_.memory == Memory::pageable) {
             if (surface.stride[plane] < 0 &&
                 driver_.allocation_at(bytes.end() - 1).memory == Memory::device) {

@@ -15,8 +15,9 @@ public:
     enum Runner { cpu, gpu };
 
     [[nodiscard]] Runner next() const {
-        if (laps_[cpu] < laps_each || laps_[gpu] < laps_each)
+        if (laps_[cpu] < laps_each || laps_[gpu] < laps_each) {
             return laps_[cpu] <= laps_[gpu] ? cpu : gpu;
+        }
         return best_[gpu] < best_[cpu] ? gpu : cpu;
     }
 

@@ -126,16 +126,19 @@ struct MeterSink {
         __syncthreads();
         bool is_last = false;
         if (thread_in_block() == 0) {
-            for (int warp = 1; warp < block_warps; ++warp)
+            for (int warp = 1; warp < block_warps; ++warp) {
                 add(of_warp[warp], of_warp[warp].brightest);
+            }
             const unsigned index = blockIdx.z * header.meters_per_item + pass.meter;
             is_last = is_last_to_add(header.meters[index]);
-            if (is_last)
+            if (is_last) {
                 header.readings[index] = reading = reading_of(
                     totals, Plain ? MeterKind::brightness : pass.meter_kind, pass.meter_scale);
+            }
         }
-        if (Plain && __syncthreads_or(is_last) != 0)
+        if (Plain && __syncthreads_or(is_last) != 0) {
             fill_table(header.gain_tables[blockIdx.z], pass, reading.curve, max_gain);
+        }
     }
 
     FP_FN static void fill_table(GainTable& table, const Pass& pass, ToneCurve curve,

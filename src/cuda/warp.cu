@@ -6,7 +6,7 @@ namespace {
 
 /// A fixed reader implies one lens, on interleaved bytes.
 template <class Reader, class Before, bool Tidy>
-struct Warp : Resampled<Reader, Before, Tidy> {
+struct Warped : Resampled<Reader, Before, Tidy> {
     using Base = Resampled<Reader, Before, Tidy>;
     using typename Base::Access;
     static constexpr int blocks_per_multiprocessor = 6;
@@ -41,7 +41,8 @@ struct Warp : Resampled<Reader, Before, Tidy> {
         Point points[4];
         FP_UNROLL
         for (int i = 0; i < 4; ++i) {
-            points[i] = {to_float(min(Base::column(access, i), source.width - 1)), to_float(y + r)};
+            points[i] = {to_float(min(Base::column(access, i), item.frame.target.width - 1)),
+                         to_float(y + r)};
         }
         through_lens(lens, points);
         InteriorTaps places[4];
@@ -87,8 +88,9 @@ struct Warp : Resampled<Reader, Before, Tidy> {
         unsigned rows_left = 3;
         // Offsets must fit 32 bits, and a sliver of a tile is cheaper one sample at a time.
         if (__mulhi(2 * source.height, ::abs(source.stride[0])) != 0 ||
-            access.left() + warp_lanes >= source.width)
+            access.left() + warp_lanes >= item.frame.target.width) {
             return rows_left;
+        }
         // Most lenses have none of the rarer terms, and then fit in registers.
         if (Lens plain = lens; plain.flags == 0) {
             FP_UNROLL
@@ -130,10 +132,10 @@ struct TallKernel : PassKernel<Source, Ops, Sink, true> {
 }  // namespace
 
 Kernel warp_kernel(const Pass& pass, Shape shape) {
-    using Any = Warp<AnyReader, ListedOps, false>;
+    using Any = Warped<AnyReader, ListedOps, false>;
     return first_match<
-        TallKernel<Warp<ReadRgba8, FixedOps<>, true>, FixedOps<>, WriteSink<WriteRgb8>>,
-        PassKernel<Warp<ReadRgb8, FixedOps<>, true>, FixedOps<>, WriteSink<WriteRgb8>>,
+        TallKernel<Warped<ReadRgba8, FixedOps<>, true>, FixedOps<>, WriteSink<WriteRgb8>>,
+        PassKernel<Warped<ReadRgb8, FixedOps<>, true>, FixedOps<>, WriteSink<WriteRgb8>>,
         PassKernel<Any, ListedOps, AnyWriteSink>, PassKernel<Any, ListedOps, MeterSink<false>>>(
         pass, shape);
 }

@@ -40,8 +40,9 @@ std::optional<Capture> capture_of(cudaStream_t stream) {
     Capture capture{};
     check(cudaStreamGetCaptureInfo(stream, &status, &capture.id, &capture.graph),
           "looking at the stream");
-    if (status == cudaStreamCaptureStatusInvalidated)
+    if (status == cudaStreamCaptureStatusInvalidated) {
         check(cudaErrorStreamCaptureInvalidated, "capturing a graph");
+    }
     return status == cudaStreamCaptureStatusActive ? std::optional(capture) : std::nullopt;
 }
 
@@ -111,8 +112,9 @@ WorkspacePool::Loan::~Loan() {
 Share WorkspacePool::for_graph(const Capture& capture, cudaStream_t stream, const Needs& needs) {
     const std::scoped_lock lock(mutex_);
     Share workspace = last_captured_.lock();
-    if (workspace && last_capture_ == std::pair(capture.id, stream) && workspace->holds(needs))
+    if (workspace && last_capture_ == std::pair(capture.id, stream) && workspace->holds(needs)) {
         return workspace;
+    }
     workspace = reuse_ended(gpu_, needs);
     if (!workspace) {
         const RelaxedCapture relaxed;

@@ -51,8 +51,9 @@ std::string Format::to_string() const {
 
 SampleType Format::sample_type() const {
     const Layout& layout = row_->layout;
-    if (layout.packing == Packing::raw)
+    if (layout.packing == Packing::raw) {
         return layout.fields.run_bytes == 8 ? SampleType::u16 : SampleType::u8;
+    }
     const SampleType stored = facts_of(layout.packing).sample;
     if (!layout.is_other_type) return stored;
     return stored == SampleType::u8 ? SampleType::i8 : SampleType::bf16;

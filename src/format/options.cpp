@@ -91,8 +91,9 @@ Declaration declare(const FormatRow& row, FormatOptions& options) {
 void check_options(const Format& format) {
     FormatOptions options = format.options();
     for (const auto& [declared, is_taken] : all_options(format.row(), options)) {
-        if (!is_taken && !declared.print().empty())
+        if (!is_taken && !declared.print().empty()) {
             refuse(format.name(), " has no ", declared.name, " parameter");
+        }
     }
     in_context([&] { return format.name(); },
                [&] {

@@ -53,8 +53,9 @@ constexpr PlaneShape plane_shape(const Layout& layout, Size size, int plane) {
     const auto width = static_cast<std::size_t>(size.width);
     const std::size_t pairs = (width + 1) / 2;
     const int chroma_rows = (size.height + layout.chroma_shift_y) >> layout.chroma_shift_y;
-    if (layout.packing == Packing::raw)
+    if (layout.packing == Packing::raw) {
         return {static_cast<std::size_t>(packed_row_bytes(layout.fields, size.width)), size.height};
+    }
     if (plane > 0 && layout.packing == Packing::yuv10_semiplanar) return {pairs * 4, chroma_rows};
     if (layout.packing == Packing::yuv_packed) return {pairs * 4, size.height};
     if (plane > 0 && layout.packing == Packing::yuv_semiplanar) return {pairs * 2, chroma_rows};

@@ -62,8 +62,9 @@ View resolve(const View& view, const Format& format) {
     for (int index = 0; index < static_cast<int>(view.planes.size()); ++index) {
         Plane& plane = result.planes[index];
         if (index >= count) {
-            if (plane.data)
+            if (plane.data) {
                 refuse("plane ", index, " is given, but ", format.name(), " has ", count);
+            }
             continue;
         }
         if (index > 0 && follows) {

@@ -20,11 +20,13 @@ struct ReadLinearChroma {
         constexpr int pairs = Access::run / 2;
         Pixel runs[3][Access::run];
         FP_UNROLL
-        for (int side = 0; side < 3; ++side)
+        for (int side = 0; side < 3; ++side) {
             read_run(access.beside(side - 1), pass, source, y, runs[side]);
+        }
         FP_UNROLL
-        for (int i = 0; i < pairs + 2; ++i)
+        for (int i = 0; i < pairs + 2; ++i) {
             sites[i] = runs[(i + pairs - 1) / pairs][(i + pairs - 1) % pairs * 2];
+        }
         if (Access::is_interior) return;
         FP_UNROLL
         for (int c = 1; c < 3; ++c) {

@@ -41,8 +41,9 @@ struct ByteSites {
         Words<Access::run + 8> words;
         access.load_mosaic(row_of(source, 0, y, source.width), words);
         FP_UNROLL
-        for (int i = 0; i < Access::run + 2 * Reach; ++i)
+        for (int i = 0; i < Access::run + 2 * Reach; ++i) {
             sites[i] = decode<SampleType::u8>(words, 4 - Reach + i);
+        }
     }
 };
 
@@ -74,9 +75,10 @@ struct MappedSites {
     template <int First, int Count>
     FP_FN static void map_row(const Pass& pass, const Input& source, int y, F* sites) {
         SiteMap::Row row = map_of(pass, source).rows[y & 1];
-        if (pass.site_meter >= 0)
+        if (pass.site_meter >= 0) {
             balance(row, source.readings[pass.site_meter],
                     map_of(pass, source).red_phase ^ (y & 1) * 2);
+        }
         FP_UNROLL
         for (int i = 0; i < Count; ++i) {
             const int x = (i + First) & 1;
@@ -136,8 +138,9 @@ struct FloatSites : MappedSites {
         const Row row = row_of(source, 0, y, 4 * source.width);
         I words[3][Access::run];
         FP_UNROLL
-        for (int side = 0; side < 3; ++side)
+        for (int side = 0; side < 3; ++side) {
             access.beside(side - 1).template load<4 * Access::run>(row, words[side]);
+        }
         FP_UNROLL
         for (int i = 0; i < Access::run + 2 * Reach; ++i) {
             const int position = i - Reach + Access::run;
@@ -177,8 +180,9 @@ struct ReadSites {
 
         FP_FN void load(const Access& access, const Pass& pass, const Input& source, int y) {
             FP_UNROLL
-            for (int r = 0; r < Count; ++r)
+            for (int r = 0; r < Count; ++r) {
                 Sites::template load<0>(access, pass, source, held_row(source, y + r), sites[r]);
+            }
         }
 
         FP_FN void unpack(const Pass& /*pass*/, int r, Pixel* pixels) const {

@@ -11,17 +11,19 @@ FP_FN void store_samples(const Access& access, const Pass& pass, Row row, F (&sa
     Words<Count * sample_bytes<Type>> words;
     if (Type == SampleType::f16 && pass.target.is_other_type) {
         FP_UNROLL
-        for (int i = 0; i < Count / 2 && Type == SampleType::f16; ++i)
+        for (int i = 0; i < Count / 2 && Type == SampleType::f16; ++i) {
             words[i] = pack_brain_floats(samples[2 * i], samples[2 * i + 1]);
+        }
     } else {
         encode<Type>(samples, words);
     }
     if (Type == SampleType::u8 && pass.target.is_other_type) {
         FP_UNROLL
-        for (I& word : words)
+        for (I& word : words) {
             word = word ^ splat(-0x7F7F7F80);  // from -128 up, to two's complement
+        }
+        access.template store<Count * sample_bytes<Type>>(row, words);
     }
-    access.template store<Count * sample_bytes<Type>>(row, words);
 }
 
 template <SampleType Type, class Access>
@@ -112,8 +114,9 @@ struct WritePlanarYuv {
     FP_FN static void store(const Access& access, const Pass& pass, Row row, F (&samples)[Count]) {
         FP_UNROLL
         for (F& sample : samples) {
-            if (Type == SampleType::u16)
+            if (Type == SampleType::u16) {
                 sample = (clamp(sample, 0.0F, 65472.0F) + splat(0x1p29F)) - splat(0x1p29F);
+            }
         }
         store_samples<Type>(access, pass, row, samples);
     }

@@ -44,12 +44,14 @@ public:
                                       "repair outliers",
                                       "linear chroma, sited left",
                                       "linear chroma, centred"};
-        if (pass.stencil != Stencil::none)
+        if (pass.stencil != Stencil::none) {
             result.emplace_back(stencils.at(static_cast<std::size_t>(pass.stencil)));
+        }
         for (int i = 0; i < pass.ops_before; ++i) result.push_back(op(pass.ops[i]));
         for (int i = 0; i < pass.step_count; ++i) result.push_back(step(pass.steps[i]));
-        if (pass.sampler == Sampler::warp && pass.step_count > 1)
+        if (pass.sampler == Sampler::warp && pass.step_count > 1) {
             result.emplace_back("as one bilinear sample");
+        }
         for (int i = pass.ops_before; i < pass.op_count; ++i) result.push_back(op(pass.ops[i]));
         if (pass.sampler == Sampler::lookup) result.emplace_back("as a table of 256 bytes");
         result.push_back(

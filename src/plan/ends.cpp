@@ -27,13 +27,15 @@ Layout planned_layout(const Format& format) {
     if (layout.packing != Packing::raw) return layout;
     const FormatOptions& options = format.options();
     const bool big_endian = options.endian == Endian::big;
-    if (layout.fields.run_bytes == 8)
+    if (layout.fields.run_bytes == 8) {
         layout.fields = in_words(format.bits(), options.shift.value_or(0), big_endian);
+    }
     if (!layout.is_mosaic && format.bits() == 8) return {Packing::u8x1};
     if (!layout.is_mosaic && format.bits() == 16 && !big_endian) return {Packing::u16x1};
     const Levels levels = levels_of(format);
-    if (format.bits() == 8 && levels.white == 255 && levels.cell_black == Levels{}.cell_black)
+    if (format.bits() == 8 && levels.white == 255 && levels.cell_black == Levels{}.cell_black) {
         layout.packing = Packing::bayer8;
+    }
     return layout;
 }
 
@@ -61,8 +63,9 @@ Range register_range(const Format& format) {
 Stencil chroma_stencil(const Plan& plan) {
     const Layout& in = layout_of(plan.input);
     const Layout& out = layout_of(plan.output);
-    if (plan.input.options().chroma != ChromaFilter::linear || in.packing == Packing::u8_planes)
+    if (plan.input.options().chroma != ChromaFilter::linear || in.packing == Packing::u8_planes) {
         return Stencil::none;
+    }
     const bool keeps_grid =
         stays_in_yuv(plan) &&
         std::ranges::all_of(
@@ -90,8 +93,9 @@ void look_up_if_possible(Pass& pass) {
                           (packing == Packing::u8x4 && pass.fourth_out);
     const auto ops = std::span(pass.ops).first(pass.op_count);
     if (!is_bytes || pass.target != pass.source || pass.sampler != Sampler::direct || ops.empty() ||
-        !std::ranges::all_of(ops, maps_each_sample))
+        !std::ranges::all_of(ops, maps_each_sample)) {
         return;
+    }
     pass.sampler = Sampler::lookup;
     pass.one_table = std::ranges::all_of(ops, treats_channels_alike);
 }

@@ -191,16 +191,18 @@ Op& Folder::push_gain(OpKind kind, bool clamps) {
     const double white = settle_scale();
     Op& op = push(kind, holds_color());
     op.k[0] = clamps ? as_constant(white) : largest;
-    for (Range& range : ranges_)
+    for (Range& range : ranges_) {
         range = {range.low >= 0 ? 0 : Range{}.low, clamps ? white : Range{}.high};
+    }
     return op;
 }
 
 void Folder::gain(std::uint32_t value, bool balances) {
     Op& op = push_gain(OpKind::gain, balances);
     op.value = value;
-    for (int c = 0; c < 3 && balances; ++c)
+    for (int c = 0; c < 3 && balances; ++c) {
         op.picks[c] = static_cast<std::uint8_t>(meaning_.is_reversing() ? 2 - c : c);
+    }
 }
 
 void Folder::balance(int meter) {

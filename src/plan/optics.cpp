@@ -84,8 +84,9 @@ Optics::Optics(const Camera& camera)
 // Whether the distorted radius still grows at this radius (or angle, for a fisheye).
 bool Optics::is_monotonic_at(double radius) const {
     const double q = radius * radius;
-    if (fisheye_)
+    if (fisheye_) {
         return 1 + q * (3 * k_[0] + q * (5 * k_[1] + q * (7 * k_[2] + q * 9 * k_[3]))) > 0;
+    }
     const double above = 1 + q * (k_[0] + q * (k_[1] + q * k_[4]));
     const double below = 1 + q * (k_[5] + q * (k_[6] + q * k_[7]));
     const double above_slope = 1 + q * (3 * k_[0] + q * (5 * k_[1] + q * 7 * k_[4]));

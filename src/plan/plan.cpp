@@ -67,7 +67,8 @@ void lay_out_values(Plan& plan) {
     std::size_t bytes = (plan.program.numbers.size() * sizeof(float) + 15) / 16 * 16;
     for (const Geometry& geometry : plan.program.geometry) {
         plan.geometry_offsets.push_back(static_cast<std::uint32_t>(bytes));
-        bytes += std::array{sizeof(Axes), sizeof(Lens), sizeof(Placing)}.at(geometry.step.index());
+        bytes += std::array{sizeof(Axes), sizeof(Lens), sizeof(Placing)}.at(
+            static_cast<std::size_t>(geometry.kind()));
     }
     plan.values_bytes = static_cast<std::uint32_t>(bytes);
 }

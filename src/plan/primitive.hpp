@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 #include <variant>
@@ -9,6 +10,7 @@
 
 #include "framepass/stages.hpp"
 #include "plan/affine.hpp"
+#include "plan/pass.hpp"
 
 namespace framepass {
 
@@ -91,6 +93,14 @@ struct LensStep {
     Size calibrated_size;
 };
 
+/// A step of geometry through a homography of nine live numbers.
+struct Projection {
+    int number;
+    Size size;  // 0x0 for the source's
+
+    [[nodiscard]] Size size_after(Size source) const { return size == Size{} ? source : size; }
+};
+
 /// A step of geometry that moves whole pixels. It transposes first, then reverses the source's
 /// axes.
 struct Move {
@@ -105,12 +115,17 @@ struct Move {
 };
 
 struct Geometry {
-    std::variant<Scaling, LensStep, Move> step;
+    std::variant<Scaling, LensStep, Projection, Move> step;
     Vector3 fill{};  // in every channel the frame has there
+
+    [[nodiscard]] StepKind kind() const {
+        return std::array{StepKind::scaling, StepKind::lens, StepKind::lens, StepKind::placing}.at(
+            step.index());
+    }
 
     [[nodiscard]] bool shows_fill() const {
         const auto* scaling = std::get_if<Scaling>(&step);
-        return scaling ? scaling->pads : std::holds_alternative<LensStep>(step);
+        return scaling ? scaling->pads : !std::holds_alternative<Move>(step);
     }
 };
 

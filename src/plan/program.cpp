@@ -73,8 +73,9 @@ void ProgramBuilder::repair(const Repair& repair) {
         refuse(
             "it needs a mosaic or a grey frame as the sensor gave it, and this one has been RGB");
     }
-    if (std::ranges::any_of(program_.geometry, &Geometry::shows_fill))
-        refuse("put it before letterbox and undistort");
+    if (std::ranges::any_of(program_.geometry, &Geometry::shows_fill)) {
+        refuse("put it before letterbox, undistort and warp");
+    }
     append(repair);
 }
 

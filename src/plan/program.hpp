@@ -66,6 +66,9 @@ public:
     void move(const Move& move);
     void scale(const Scaling& scaling, const Vector3& fill = {});
     void look_through(const Optics& optics, Size calibrated_size, const Vector3& fill);
+    void project(const Projection& projection, const Vector3& fill) {
+        add_geometry({projection, fill});
+    }
     void paint(OverlayStyle style, std::vector<Detection> detections);
 
     /// Makes a grey frame RGB, unless the output is grey anyway.

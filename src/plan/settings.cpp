@@ -5,6 +5,7 @@
 
 #include "format/size_check.hpp"
 #include "plan/boxes.hpp"
+#include "plan/homography.hpp"
 #include "plan/placing.hpp"
 #include "plan/scaling.hpp"
 #include "text/message.hpp"
@@ -54,8 +55,9 @@ void assign(Settings& settings, const LiveValue& live, const ValueData& data) {
         }
         case LiveValue::Kind::numbers: {
             const auto numbers = expect<std::span<const double>>(data, "a list of numbers");
-            if (std::ssize(numbers) != live.count)
+            if (std::ssize(numbers) != live.count) {
                 refuse("expected ", live.count, " numbers, not ", numbers.size());
+            }
             for (std::size_t i = 0; i < numbers.size(); ++i) {
                 live.check(numbers[i]);
                 settings.numbers[live.index + i] = static_cast<float>(numbers[i]);
@@ -114,8 +116,12 @@ Size output_size_of(const Program& program, Size input) {
         for (const Geometry& geometry :
              std::span(program.geometry).subspan(resample->first, resample->count)) {
             if (const auto* scaling = std::get_if<Scaling>(&geometry.step)) input = scaling->size;
-            if (const auto* move = std::get_if<Move>(&geometry.step))
+            if (const auto* warp = std::get_if<Projection>(&geometry.step)) {
+                input = warp->size_after(input);
+            }
+            if (const auto* move = std::get_if<Move>(&geometry.step)) {
                 input = size_after(*move, input);
+            }
         }
     }
     return input;
@@ -134,6 +140,11 @@ Canvas bind_geometry(const Geometry& geometry, const Settings& settings, Canvas 
         const Placing placing = placing_for(*move, settings.numbers, source.size);
         keep(placing);
         return {size_after(*move, source.size), phase_after(placing, source.phase)};
+    }
+    if (const auto* warp = std::get_if<Projection>(&geometry.step)) {
+        keep(homography_lens(std::span(settings.numbers).subspan(warp->number), source.size,
+                             warp->size_after(source.size)));
+        return {warp->size_after(source.size)};
     }
     const auto& step = std::get<LensStep>(geometry.step);
     keep(settings.lenses[step.lens].lens_for(source.size, step.calibrated_size));

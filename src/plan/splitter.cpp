@@ -52,8 +52,9 @@ private:
         // Plain bytes serve only the methods that read them, with nothing before.
         const auto* first = is_mosaic_ ? std::get_if<Interpolate>(&primitives.front()) : nullptr;
         if (is_mosaic_ &&
-            (first == nullptr || keeps_mosaic() || first->method == DemosaicMethod::menon))
+            (first == nullptr || keeps_mosaic() || first->method == DemosaicMethod::menon)) {
             pass.source.packing = Packing::raw;
+        }
         if (pass.source.packing == Packing::raw) {
             open_.sites = SitePlan{
                 .levels = levels_of(plan_.input), .gains = {}, .clamps = !plan_.paints_only};
@@ -196,16 +197,16 @@ private:
         folder_.paint(unclamped);
         open_.overlay = paint.overlay;
         open_.style = plan_.program.overlays[paint.overlay];
-        for (OverlayStyle::Color& color : open_.style.colors)
+        for (OverlayStyle::Color& color : open_.style.colors) {
             color.value = folder_.admit(color.value);
+        }
     }
 
     void add(const Resample& resample) {
         const auto steps =
             std::span(plan_.program.geometry).subspan(resample.first, resample.count);
         const bool moves = std::holds_alternative<Move>(steps[0].step);
-        const bool warps =
-            !moves && (steps.size() > 1 || std::holds_alternative<LensStep>(steps[0].step));
+        const bool warps = !moves && (steps.size() > 1 || steps[0].kind() == StepKind::lens);
         // A warp would work out a curve once for each of its four taps.
         const bool repeats_curve = warps && std::ranges::any_of(folder_.ops(), [](const Op& op) {
                                        return op.kind == OpKind::power || op.kind == OpKind::srgb ||
@@ -224,7 +225,7 @@ private:
         pass.color_before = folder_.holds_color();
         for (const Geometry& geometry : steps) {
             Step& step = pass.steps[pass.step_count++];
-            step.kind = static_cast<StepKind>(geometry.step.index());
+            step.kind = geometry.kind();
             step.value = plan_.geometry_offsets[open_.target_steps++];
             if (!geometry.shows_fill()) continue;
             const Vector3 fill = folder_.admit(geometry.fill);
@@ -245,8 +246,8 @@ private:
                                            count_of<Paint>(rest_) <= 1 &&
                                            std::holds_alternative<Resample>(rest_.front()) &&
                                            count_of<Paint>(rest_) + 1 == std::ssize(rest_);
-        return only_sampling_is_left && writes_bytes() && !is_mosaic_ && !carries_fourth() &&
-               !stays_in_yuv(plan_) && folder_.is_within_unit_range();
+        return only_sampling_is_left && plan_.input.bits() == 8 && writes_bytes() && !is_mosaic_ &&
+               !carries_fourth() && !stays_in_yuv(plan_) && folder_.is_within_unit_range();
     }
 
     [[nodiscard]] bool carries_fourth() const {

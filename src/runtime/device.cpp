@@ -21,8 +21,9 @@ Device parse_device(std::string_view text) {
                                                         ? Spelling<InstructionSet>::read(detail)
                                                         : InstructionSet::best);
                           }
-                          if (kind != "cuda")
+                          if (kind != "cuda") {
                               refuse("'", text.substr(0, 80), "' is not auto, cpu, cuda or cuda:N");
+                          }
                           const int index = has_detail ? Spelling<int>::read(detail) : 0;
                           if (index < 0) refuse("GPUs count from 0, not ", index);
                           return Device::cuda(index);
@@ -43,8 +44,9 @@ std::vector<DeviceInfo> available_devices() {
                            concat(build.description, ", ", cpu::usable_cores(), " cores")});
     }
     const std::vector<std::string> gpus = cuda::gpu_descriptions();
-    for (int index = 0; index < std::ssize(gpus); ++index)
+    for (int index = 0; index < std::ssize(gpus); ++index) {
         devices.push_back({Device::cuda(index), gpus[index]});
+    }
     return devices;
 }
 

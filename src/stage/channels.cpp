@@ -15,8 +15,9 @@ Declaration declare(Channels& stage) {
 void lower(const Channels& stage, ProgramBuilder& builder) {
     const std::string order = Spelling<ChannelOrder>::print(stage.order);
     Affine map{.linear = {}};
-    for (std::size_t c = 0; c < 3; ++c)
+    for (std::size_t c = 0; c < 3; ++c) {
         map.linear[c].at(std::string_view("rgb").find(order.at(c))) = 1;
+    }
     builder.require_color();
     builder.mix(map);
 }

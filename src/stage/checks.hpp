@@ -11,8 +11,9 @@
 namespace framepass {
 
 inline void check_gain(double gain) {
-    if (std::isnan(gain) || gain < 0 || gain > 1e9)
+    if (std::isnan(gain) || gain < 0 || gain > 1e9) {
         refuse("a gain must be finite and at least 0, not ", gain);
+    }
 }
 
 /// From one value for all channels, or one for each.

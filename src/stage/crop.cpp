@@ -21,8 +21,9 @@ Declaration declare(Crop& stage) {
 }
 
 void lower(const Crop& stage, ProgramBuilder& builder) {
-    if (stage.area.size() != 4)
+    if (stage.area.size() != 4) {
         refuse("area needs [x,y,width,height], not ", stage.area.size(), " values");
+    }
     const Size size{stage.area[2], stage.area[3]};
     check_size(size);
     const std::vector<double> area(stage.area.begin(), stage.area.end());

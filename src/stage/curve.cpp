@@ -25,8 +25,9 @@ Declaration declare(Curve& stage) {
 
 void lower(const Curve& stage, ProgramBuilder& builder) {
     const auto count = std::ssize(stage.values);
-    if (count < 2 || count > max_points)
+    if (count < 2 || count > max_points) {
         refuse("it needs from 2 to ", max_points, " values, not ", count);
+    }
     builder.add(Polyline{builder.live_numbers("values", stage.values, check_point),
                          static_cast<int>(count)});
 }

@@ -29,6 +29,7 @@ Declaration declare(Normalize& stage);
 Declaration declare(Resize& stage);
 Declaration declare(Letterbox& stage);
 Declaration declare(Undistort& stage);
+Declaration declare(Warp& stage);
 Declaration declare(Overlay& stage);
 Declaration declare(Recipe& stage);
 
@@ -50,6 +51,7 @@ void lower(const Normalize& stage, ProgramBuilder& builder);
 void lower(const Resize& stage, ProgramBuilder& builder);
 void lower(const Letterbox& stage, ProgramBuilder& builder);
 void lower(const Undistort& stage, ProgramBuilder& builder);
+void lower(const Warp& stage, ProgramBuilder& builder);
 void lower(const Overlay& stage, ProgramBuilder& builder);
 void lower(const Recipe& stage, ProgramBuilder& builder);
 

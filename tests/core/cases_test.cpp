@@ -162,6 +162,15 @@ TEST_P(Cases, BlackStaysBlackUnderASteepGamma) {
     }
 }
 
+TEST_P(Cases, AWarpTakesSourcePixelsToOutputPixels) {
+    for (const char* matrix : {"[1,0,1, 0,1,0, 0,0,1]", "[-2,0,-2, 0,-2,0, 0,0,-2]"}) {
+        EXPECT_EQ(convert("gray8", std::string("warp(") + matrix + ", size=4x1, fill=9)", "gray8",
+                          {2, 1}, {10, 20}),
+                  (Bytes{9, 10, 20, 9}))
+            << matrix;
+    }
+}
+
 TEST_P(Cases, APerfectLensChangesNothing) {
     const Bytes frame = noise("gray8", {640, 480});
     EXPECT_TRUE(frame == convert("gray8",

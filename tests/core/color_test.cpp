@@ -12,9 +12,10 @@ protected:
                               const std::vector<double>& expected) {
         const Size size{static_cast<int>(samples.size()), 1};
         const Bytes result = convert("gray32f", stages, "gray32f", size, to_bytes(samples));
-        for (int i = 0; i < size.width; ++i)
+        for (int i = 0; i < size.width; ++i) {
             EXPECT_NEAR(float_at(result, i), expected.at(i), 2e-4)
                 << stages << " of " << samples[i];
+        }
     }
 };
 FRAMEPASS_ON_EACH_TARGET(Color);

@@ -176,9 +176,10 @@ TEST_P(BadCalls, RawFrames) {
 }
 
 TEST_P(BadCalls, InPlaceWhereNeighboursAreRead) {
-    for (const char* stage : {"flip(horizontal)", "flip(vertical)", "rotate(180)", "fix_pixels"})
+    for (const char* stage : {"flip(horizontal)", "flip(vertical)", "rotate(180)", "fix_pixels"}) {
         EXPECT_TRUE(refuses_run(pipeline("mono8", stage, "mono8"), input, input, "overlap"))
             << stage;
+    }
     EXPECT_TRUE(refuses_run(pipeline("nv12(bt601, chroma=linear)", "gamma(2)", "nv12"), input,
                             input, "overlap"));
     EXPECT_TRUE(refuses_run(pipeline("rggb8", "", "bggr8"), input, input, "overlap"));
@@ -206,6 +207,8 @@ TEST(BadPipelines, Parameters) {
     const std::vector<std::pair<std::string, const char*>> cases{
         {"gamma(0)", "exponent"},
         {"gamma(-1)", "exponent"},
+        {"warp([1,2,3, 2,4,6, 0,0,1])", "singular"},
+        {"gray | fix_pixels", "grey frame"},
         {"gamma(nan)", "exponent"},
         {"gamma(inf)", "exponent"},
         {"enhance(max_gain=0)", "max_gain"},

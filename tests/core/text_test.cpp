@@ -165,9 +165,10 @@ TEST(FormatText, OtherLibrariesNamesMeanTheirFormat) {
     EXPECT_EQ(Format("Mono12Packed"), Format("mono12_gige"));
     EXPECT_EQ(Format("SRGGB10P"), Format("rggb10_mipi"));
     EXPECT_EQ(Format("yuv420p"), Format("i420"));
-    for (const FormatInfo& info : format_catalog())
+    for (const FormatInfo& info : format_catalog()) {
         for (const std::string& alias : info.aliases)
             EXPECT_EQ(Format(alias).name(), info.name) << alias;
+    }
 }
 
 TEST(FormatText, ErrorsNameTheCause) {
@@ -215,8 +216,9 @@ TEST(SizeText, ReadsBackWithinTheLimits) {
     for (const Size size : {Size{1, 1}, Size{1920, 1080}, Size{max_side, max_side}})
         EXPECT_EQ(parse_size(to_string(size)), size);
     for (const char* text :
-         {"1920", "1920x", "x8", "0x8", "-4x8", "8x8x8", "1.5x2", "32769x1", "4294967297x1"})
+         {"1920", "1920x", "x8", "0x8", "-4x8", "8x8x8", "1.5x2", "32769x1", "4294967297x1"}) {
         EXPECT_TRUE(refuses([=] { static_cast<void>(parse_size(text)); }, text));
+    }
 }
 
 TEST(DeviceText, ReadsBack) {
@@ -228,8 +230,9 @@ TEST(DeviceText, ReadsBack) {
     for (const DeviceInfo& info : available_devices())
         EXPECT_EQ(parse_device(to_string(info.device)), info.device);
     for (const auto& [text, cause] :
-         {std::pair{"tpu", "tpu"}, {"cuda:-1", "-1"}, {"cuda:one", "one"}, {"cpu:mmx", "avx2"}})
+         {std::pair{"tpu", "tpu"}, {"cuda:-1", "-1"}, {"cuda:one", "one"}, {"cpu:mmx", "avx2"}}) {
         EXPECT_TRUE(refuses([input = text] { static_cast<void>(parse_device(input)); }, cause));
+    }
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ void apply_all(std::vector<Stage> chain, Picture& picture) {
     if (!picture.traits.mosaic.empty()) add_demosaic(chain);
     std::span<const Stage> stages = chain;
     const auto apply_one = [&]<typename Kind>(const Kind& stage) {
-        if constexpr (std::is_same_v<Kind, Recipe> || std::is_same_v<Kind, Undistort>) {
+        if constexpr (std::is_same_v<Kind, Recipe> || std::is_same_v<Kind, Undistort> ||
+                      std::is_same_v<Kind, Warp>) {
             throw std::logic_error("recipes are expanded, and lenses composed, before this");
         } else {
             apply(stage, picture);
@@ -74,11 +75,12 @@ void link_yuv(Encoding& from, std::span<const Stage> stages, Encoding& to) {
     const bool stays =
         from.options.matrix == to.options.matrix && from.options.range == to.options.range &&
         std::ranges::all_of(stages,
-                            holds<Resize, Letterbox, Undistort, Overlay, Crop, Flip, Rotate>);
+                            holds<Resize, Letterbox, Undistort, Warp, Overlay, Crop, Flip, Rotate>);
     from.clamps_rgb = to.clamps_rgb = !stays;
     if (stays && from.layout.components[1].block == to.layout.components[1].block &&
-        std::ranges::all_of(stages, holds<Overlay>))
+        std::ranges::all_of(stages, holds<Overlay, Crop, Flip, Rotate>)) {
         from.options.chroma = ChromaFilter::nearest;
+    }
     to.options.chroma = from.options.chroma;
     to.options.siting = from.options.siting;
 }
@@ -120,6 +122,8 @@ Size output_size(Size input, std::span<const Stage> stages) {
         if (const auto* resize = std::get_if<Resize>(&stage)) input = resize->size;
         if (const auto* letterbox = std::get_if<Letterbox>(&stage)) input = letterbox->size;
         if (const auto* crop = std::get_if<Crop>(&stage)) input = {crop->area[2], crop->area[3]};
+        const auto* warp = std::get_if<Warp>(&stage);
+        if (warp != nullptr && warp->size != Size{}) input = warp->size;
         const auto* rotate = std::get_if<Rotate>(&stage);
         if (rotate != nullptr && rotate->degrees != 180) std::swap(input.width, input.height);
     }
@@ -139,14 +143,16 @@ Expectation evaluate(const Format& input, std::span<const Stage> stages, const F
     apply_all(plain, picture);
     if (picture.traits.one_channel_output) apply(Gray{}, picture);
     if (to.layout.kind == FormatKind::tensor && !to.options.channels && picture.traits.grey &&
-        !ends_in_rgb_recipe(stages))
+        !ends_in_rgb_recipe(stages)) {
         to.layout.components = {Component{}};
+    }
 
     Expectation expected{.size = picture.size(), .layout = to.layout, .input = frame};
     expected.codes = write(to, std::move(picture));
     if (from.layout.name == to.layout.name && from.options == to.options && !plain.empty() &&
-        std::ranges::all_of(plain, holds<Overlay>))
+        std::ranges::all_of(plain, holds<Overlay>)) {
         mark_copies(to.layout, plain, expected);
+    }
     return expected;
 }
 

@@ -6,6 +6,7 @@
 
 #include "reference/lens.hpp"
 #include "reference/picture.hpp"
+#include "reference/reference.hpp"
 
 namespace framepass::reference {
 namespace {
@@ -79,13 +80,15 @@ int rounded_side(double numerator, int denominator) {
     return std::max(1, static_cast<int>(std::nearbyint(numerator / denominator)));
 }
 
-/// One stage of a composed sample: a lens, or a source scaled into a rectangle of the output.
+/// One stage of a composed sample: a lens, a homography, or a source scaled into a rectangle of the
+/// output.
 struct Step {
     Size source{};
     Size output{};
     Rectangle picture{};
     Pixel fill{};
     std::optional<Lens> lens{};
+    std::vector<double> homography{};
 };
 
 Step step_of(const Stage& stage, Size source, Traits& traits) {
@@ -94,6 +97,14 @@ Step step_of(const Stage& stage, Size source, Traits& traits) {
     if (const auto* box = std::get_if<Letterbox>(&stage)) {
         return {source, box->size, letterbox_rectangle(source, box->size),
                 paint(box->fill, traits)};
+    }
+    if (const auto* warp = std::get_if<Warp>(&stage)) {
+        return {source,
+                warp->size == Size{} ? source : warp->size,
+                {0, 0, source},
+                paint(warp->fill, traits),
+                {},
+                warp->matrix};
     }
     const auto& lens = std::get<Undistort>(stage);
     return {source, source, {0, 0, source}, paint(lens.fill, traits), Lens(lens, source)};
@@ -111,11 +122,23 @@ double clip(Point& p, const Rectangle& to) {
     return clip(p.x, to.x, to.size.width) * clip(p.y, to.y, to.size.height);
 }
 
+/// The point that a homography takes to `p`, by Cramer's rule. Its horizon must be out of sight.
+Point preimage(const std::vector<double>& h, Point p) {
+    const double a = h[0] - p.x * h[6];
+    const double b = h[1] - p.x * h[7];
+    const double c = h[3] - p.y * h[6];
+    const double d = h[4] - p.y * h[7];
+    const double e = p.x * h[8] - h[2];
+    const double f = p.y * h[8] - h[5];
+    return {(e * d - b * f) / (a * d - b * c), (a * f - e * c) / (a * d - b * c)};
+}
+
 /// Moves `p` from a step's output to its source, and returns the share that is not fill.
 double step_back(const Step& step, Point& p, Point nudge) {
     const Point shift{nudge.x * position_tolerance, nudge.y * position_tolerance};
-    if (step.lens) {
-        const std::optional<Point> source = step.lens->source_of(p, nudge.x + nudge.y);
+    if (step.lens || !step.homography.empty()) {
+        const std::optional<Point> source =
+            step.lens ? step.lens->source_of(p, nudge.x + nudge.y) : preimage(step.homography, p);
         if (!source) return 0;
         p = {source->x + shift.x, source->y + shift.y};
         return clip(p, step.picture);
@@ -223,7 +246,7 @@ void apply(const Letterbox& stage, Picture& picture) {
 std::size_t composed_count(std::span<const Stage> stages) {
     bool scaled = false;
     const auto joins = [&](const Stage& stage) {
-        return std::holds_alternative<Undistort>(stage) ||
+        return holds<Undistort, Warp>(stage) ||
                (is_plain_linear(stage) && !std::exchange(scaled, true));
     };
     return std::ranges::find_if_not(stages, joins) - stages.begin();

@@ -59,8 +59,9 @@ Verdict judge(const Expectation& expected, const Bytes& frame) {
         if (copies && expected.copied[i]) {
             if (is_float(layout.type)
                     ? std::memcmp(&frame[i * width], &expected.input[i * width], width) == 0
-                    : actual == originals[i])
+                    : actual == originals[i]) {
                 continue;
+            }
             fault << "sample " << i << " holds " << actual << ", not the bits of the input's "
                   << originals[i];
             return {fault.str()};

@@ -94,9 +94,10 @@ std::array<Range, 3> grey_world_gains(const Picture& picture) {
             const Pixel& pixel = picture.at(x, y);
             const Range peak = mosaic.empty() ? brightness(pixel) : pixel[0];
             const Truth counts = both(is_metered(pixel), is_below(peak, exact(0.98)));
-            for (int c = 0; c < (mosaic.empty() ? 3 : 1); ++c)
+            for (int c = 0; c < (mosaic.empty() ? 3 : 1); ++c) {
                 means[mosaic.empty() ? c : bayer_channel(mosaic, x, y)].add(clamped(pixel[c]),
                                                                             counts);
+            }
         }
     }
     constexpr Range least = exact(1e-6);

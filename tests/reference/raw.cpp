@@ -53,13 +53,20 @@ Range interpolate(const Picture& raw, const Stencils& stencils, int x, int y, in
 
 Range repaired(const Picture& raw, double threshold, int x, int y) {
     const int step = raw.traits.mosaic.empty() ? 1 : 2;
-    Range highest = mirrored_sample(raw, x + step, y);
+    // A tap that would mirror onto the site itself goes to its other side.
+    const auto tap = [step](int at, int offset, int size) {
+        return step == 2 && at == (offset < 0 ? 1 : size - 2) ? at - offset : at + offset;
+    };
+    const auto neighbour = [&](int dx, int dy) {
+        return mirrored_sample(raw, tap(x, dx, raw.size().width), tap(y, dy, raw.size().height));
+    };
+    Range highest = neighbour(step, 0);
     Range lowest = highest;
     for (const int dy : {-step, 0, step}) {
         for (const int dx : {-step, 0, step}) {
             if (dx == 0 && dy == 0) continue;
-            highest = larger(highest, mirrored_sample(raw, x + dx, y + dy));
-            lowest = smaller(lowest, mirrored_sample(raw, x + dx, y + dy));
+            highest = larger(highest, neighbour(dx, dy));
+            lowest = smaller(lowest, neighbour(dx, dy));
         }
     }
     const Range own = raw.at(x, y)[0];

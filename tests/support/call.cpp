@@ -64,9 +64,10 @@ Scenario with_call(Random& random, Scenario scenario, const Frames& frames) {
     for (ScenarioItem& item : scenario.items) {
         const bool first = &item == scenario.items.data();
         item.size = first || one_size ? frames.size : draw_frame_size(random, frames.tidy);
-        if (crops)
+        if (crops) {
             item.size = {std::max(item.size.width, frames.size.width),
                          std::max(item.size.height, frames.size.height)};
+        }
         if (needs_a_cell) item.size = at_least_a_cell(item.size);
         item.frame = draw_frame(random, scenario.input, item.size, floats);
         item.input = draw_placement(random, random.chance(frames.tidy ? 0.95 : 0.15));

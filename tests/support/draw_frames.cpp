@@ -25,9 +25,10 @@ Format draw_format(Random& random, const Accept& accept) {
             {rgb, rgb, rgb, gray, gray, yuv, yuv, yuv, bayer, bayer, bayer, tensor, tensor});
         const bool raw = kind == bayer || (kind == gray && random.chance(0.5));
         std::vector<std::string_view> names;
-        for (const reference::Layout& layout : reference::all_layouts())
+        for (const reference::Layout& layout : reference::all_layouts()) {
             if (layout.kind == kind && layout.is_raw() == raw && accept(layout))
                 names.push_back(layout.name);
+        }
         if (!names.empty()) return draw_options(random, Format(random.element(names)));
     }
 }
@@ -99,7 +100,9 @@ Bytes fill_frame(Random& random, const Format& format, Size size, Content conten
 void soil_spare_bits(Random& random, const reference::Layout& layout, Size size, Bytes& frame) {
     const Bytes used = reference::pack(
         layout, size,
-        std::vector(reference::sample_count(layout, size), reference::full_scale(layout)));
+    for (std::size_t i = 0; i < frame.size(); ++i) {
+        frame[i] |= static_cast<std::uint8_t>(random.bits() & (used[i] ^ 0xFFU));
+    }
     for (std::size_t i = 0; i < frame.size(); ++i) frame[i] |= random.bits() & (used[i] ^ 0xFFU);
 }
 
@@ -117,9 +120,10 @@ Format draw_options(Random& random, const Format& format) {
     if (layout.kind == FormatKind::yuv) {
         options.matrix = random.pick({YuvMatrix::bt601, YuvMatrix::bt709, YuvMatrix::bt2020});
         if (random.chance(0.5)) options.range = random.pick({YuvRange::limited, YuvRange::full});
-        if (random.chance(0.4))
+        if (random.chance(0.4)) {
             options.chroma =
                 random.pick({ChromaFilter::nearest, ChromaFilter::linear, ChromaFilter::linear});
+        }
         if (random.chance(0.5))
             options.siting = random.pick({ChromaSiting::left, ChromaSiting::center});
     } else if (layout.kind == FormatKind::tensor) {

@@ -82,7 +82,20 @@ Undistort draw_undistort(Random& random, Size size) {
     return stage;
 }
 
+/// Near the identity, at any scale, and with its horizon far outside any frame that is drawn.
+std::vector<double> draw_homography(Random& random) {
+    std::vector<double> matrix = draw_list(random, 9, -0.3, 0.3);
+    for (const int diagonal : {0, 4, 8}) matrix[diagonal] += 1;
+    for (const int shift : {2, 5}) matrix[shift] *= 30;
+    const double perspective = random.pick({0.0, 2e-4});
+    for (const int i : {6, 7}) matrix[i] *= perspective;
+    const double scale = random.pick({1.0, 1.0, -1.0, 1e-3});
+    for (double& entry : matrix) entry *= scale;
+    return matrix;
+}
+
 void redraw_values(Random& random, Stage& stage, Size size) {
+    if (auto* warp = std::get_if<Warp>(&stage)) warp->matrix = draw_homography(random);
     if (auto* gamma = std::get_if<Gamma>(&stage)) gamma->exponent = draw_exponent(random);
     if (auto* enhance = std::get_if<Enhance>(&stage)) *enhance = draw_enhance(random);
     if (auto* gain = std::get_if<Gain>(&stage)) *gain = draw_gain(random);
@@ -175,9 +188,9 @@ std::vector<Stage> draw_raw_stages(Random& random, Size size) {
 }
 
 Stage draw_stage(Random& random, Size size) {
-    static_assert(std::variant_size_v<Stage> == 20,
+    static_assert(std::variant_size_v<Stage> == 21,
                   "draw each stage here; a chain adds demosaic and fix_pixels");
-    switch (random.integer(0, 26)) {
+    switch (random.integer(0, 27)) {
         case 0:
         case 1: return draw_enhance(random);
         case 2:
@@ -210,6 +223,9 @@ Stage draw_stage(Random& random, Size size) {
         case 23:
         case 24:
         case 25: return draw_move(random, size);
+        case 26:
+            return Warp{draw_homography(random),
+                        random.chance(0.5) ? Size{} : draw_target(random, size), draw_fill(random)};
         default:
             return Recipe{random.pick({RecipeName::yolo, RecipeName::homography}),
                           draw_target(random, size)};

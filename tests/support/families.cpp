@@ -123,9 +123,10 @@ Scenario draw_moves(Random& random) {
     const Format input = draw_input_format(random);
     Scenario scenario{
         input, {}, random.chance(0.6) ? input : draw_output_format(random, input, false)};
-    for (int count = random.pick({1, 1, 2, 3}); count > 0; --count)
+    for (int count = random.pick({1, 1, 2, 3}); count > 0; --count) {
         scenario.stages.push_back(
             draw_move(random, reference::output_size(frames.size, scenario.stages), 2));
+    }
     return with_call(random, std::move(scenario), frames);
 }
 
@@ -181,8 +182,12 @@ Scenario draw_any_chain(Random& random) {
     }
     for (int count = random.pick({1, 1, 2, 2, 3, 3, 4, 6}); count > 0; --count) {
         const Size size = reference::output_size(frames.size, stages);
-        if (leaves_grey(input, stages) && size == at_least_a_cell(size) && random.chance(0.2))
+        const bool has_fill =
+            std::ranges::any_of(stages, reference::holds<Letterbox, Undistort, Warp, Recipe>);
+        if (input.kind() == FormatKind::gray && leaves_grey(input, stages) && !has_fill &&
+            size == at_least_a_cell(size) && random.chance(0.2)) {
             stages.emplace_back(draw_fix_pixels(random));
+        }
         stages.push_back(draw_stage(random, size));
     }
 

@@ -43,14 +43,16 @@ std::vector<Value> changes(const Stage& before, const Stage& after, ValueStore& 
     compare("enhance.enabled", &Enhance::enabled, std::identity());
     compare("white_balance.gains", &WhiteBalance::gains,
             [&](const auto& gains) { return list(*gains); });
+    compare("warp", &Warp::matrix, list);
     compare("curve", &Curve::values, list);
     compare("crop.area", &Crop::area, list);
     compare("undistort.camera", &Undistort::camera,
             [](const Camera& camera) { return std::cref(camera); });
     const auto* overlay = std::get_if<Overlay>(&after);
     if (overlay != nullptr &&
-        !same_boxes(overlay->detections, std::get<Overlay>(before).detections))
+        !same_boxes(overlay->detections, std::get<Overlay>(before).detections)) {
         values.push_back({"overlay", std::span<const Detection>(overlay->detections)});
+    }
     return values;
 }
 
@@ -73,9 +75,11 @@ std::vector<Value> values_between(const std::vector<Stage>& before, const std::v
 }
 
 /// Whether an 8-bit intermediate may come before the output's own rounding.
-bool may_round_twice(const std::vector<Stage>& stages) {
+bool may_round_twice(const Format& input, const std::vector<Stage>& stages) {
+    using reference::holds;
     return std::ranges::any_of(stages,
-                               reference::holds<Resize, Letterbox, Undistort, Recipe, Overlay>);
+                               holds<Resize, Letterbox, Undistort, Warp, Recipe, Overlay>) ||
+           (input.bits() == 8 && std::ranges::any_of(stages, holds<Crop, Flip, Rotate>));
 }
 
 std::string difference(const std::vector<Bytes>& ours, const std::vector<Bytes>& first) {
@@ -159,7 +163,7 @@ std::string Harness::judge(const Scenario& scenario, const ScenarioItem& item,
     if (!verdict.fault.empty() || verdict.counted < samples_for_bias) return verdict.fault;
     bias_sum_ += verdict.bias;
     ++bias_frames_;
-    if (may_round_twice(item.stages) || std::abs(verdict.bias) < 0.05) return {};
+    if (may_round_twice(scenario.input, item.stages) || std::abs(verdict.bias) < 0.05) return {};
     return "a bias of " + std::to_string(verdict.bias) + " levels";
 }
 
