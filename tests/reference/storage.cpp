@@ -98,7 +98,7 @@ Bytes pack(const Layout& layout, Size size, std::span<const double> codes) {
     };
     if (layout.packing != Packing::none) {
         for_each_packed_bit(layout, size, [&](auto sample, auto bit, auto byte, auto place) {
-            frame.at(byte) |= (code(sample) >> bit) % 2U << place;
+            frame.at(byte) |= static_cast<std::uint8_t>((code(sample) >> bit) % 2U << place);
         });
         return frame;
     }

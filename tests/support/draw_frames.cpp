@@ -100,10 +100,10 @@ Bytes fill_frame(Random& random, const Format& format, Size size, Content conten
 void soil_spare_bits(Random& random, const reference::Layout& layout, Size size, Bytes& frame) {
     const Bytes used = reference::pack(
         layout, size,
+        std::vector(reference::sample_count(layout, size), reference::full_scale(layout)));
     for (std::size_t i = 0; i < frame.size(); ++i) {
         frame[i] |= static_cast<std::uint8_t>(random.bits() & (used[i] ^ 0xFFU));
     }
-    for (std::size_t i = 0; i < frame.size(); ++i) frame[i] |= random.bits() & (used[i] ^ 0xFFU);
 }
 
 }  // namespace

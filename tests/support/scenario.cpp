@@ -28,6 +28,7 @@ struct ValueStore {
 /// The live values that turn stage `before` into `after`, with no count in their names.
 std::vector<Value> changes(const Stage& before, const Stage& after, ValueStore& store) {
     std::vector<Value> values;
+    values.reserve(2);
     const auto compare = [&]<typename Kind, typename Field>(const char* name, Field Kind::* field,
                                                             const auto& data_of) {
         const auto* stage = std::get_if<Kind>(&after);
