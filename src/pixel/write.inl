@@ -22,8 +22,8 @@ FP_FN void store_samples(const Access& access, const Pass& pass, Row row, F (&sa
         for (I& word : words) {
             word = word ^ splat(-0x7F7F7F80);  // from -128 up, to two's complement
         }
-        access.template store<Count * sample_bytes<Type>>(row, words);
     }
+    access.template store<Count * sample_bytes<Type>>(row, words);
 }
 
 template <SampleType Type, class Access>
