@@ -141,8 +141,8 @@ Harness sabotaged(const Harness::Sabotage& sabotage) {
     return Harness({all_targets().front(), all_targets().front()}, sabotage);
 }
 
-Scenario small_scenario(const char* stages, const char* output) {
-    return plain_scenario(Format("rgb8"), parse_stages(stages), Format(output), {64, 32});
+Scenario small_scenario(const char* stages, const char* output, const char* input = "rgb8") {
+    return plain_scenario(Format(input), parse_stages(stages), Format(output), {64, 32});
 }
 
 void expect_fault(const std::string& fault, const char* words) {
@@ -202,7 +202,7 @@ TEST(HarnessRejects, TheResultOfANearbyPipeline) {
         {"enhance", "enhance(max_gain=1.01)"},
         {"normalize(0.5, 0.5)", "normalize(0.5005, 0.5)"},
         {"white_balance(auto)", "white_balance([1,1,1])"},
-        {"gray | fix_pixels(0.05)", "gray | fix_pixels(0.07)"},
+        {"fix_pixels(0.05)", "fix_pixels(0.07)"},
         {"srgb", "gamma(0.4545)"},
         {"curve([0,0.7,1])", "curve([0,0.701,1])"},
         {"channels(gbr)", "channels(brg)"},
@@ -216,10 +216,12 @@ TEST(HarnessRejects, TheResultOfANearbyPipeline) {
          "overlay(detections=[[4.51,4,30,20]], colors=[[9,9,9]])"},
     };
     for (const auto& [meant, nearby] : pairs) {
-        const Scenario scenario = small_scenario(meant.c_str(), "rgb32f");
+        const char* input = meant.starts_with("fix_pixels") ? "gray8" : "rgb8";
+        const Scenario scenario = small_scenario(meant.c_str(), "rgb32f", input);
         EXPECT_EQ(Harness().check(scenario), "") << meant;
         Harness harness = sabotaged([&, other = nearby](std::size_t, Bytes& output) {
-            output = run(small_scenario(other.c_str(), "rgb32f"), all_targets().front()).front();
+            output =
+                run(small_scenario(other.c_str(), "rgb32f", input), all_targets().front()).front();
         });
         SCOPED_TRACE(nearby);
         expect_fault(harness.check(scenario), "out of tolerance");
