@@ -82,18 +82,22 @@ Kernel first_match(const Pass& pass) {
     return chosen;
 }
 
-inline Kernel fused_kernel(const Pass& pass) {
-    using Matrix = FixedOps<OpKind::matrix>;
-    using Paint = FixedOps<OpKind::paint>;
+/// `Before` are the ops that come between demosaicing and enhancing.
+template <class Reader, OpKind... Before>
+Kernel bayer_kernel(const Pass& pass) {
+    using Tone = FixedOps<Before..., OpKind::tone>;
+    return first_match<FusedKernel<Reader, FixedOps<>, WriteRgb8, 2>,
+                       FusedKernel<Reader, FixedOps<Before...>, Meter, 2>,
+                       FusedKernel<Reader, Tone, WriteRgb8, 2>,
+                       FusedKernel<Reader, Tone, WriteRgbx8, 2>>(pass);
+}
 
-    using Tone = FixedOps<OpKind::tone>;
+inline Kernel fused_kernel(const Pass& pass) {
+    if (pass.stencil == Stencil::bilinear) return bayer_kernel<ReadBayer<Bilinear>>(pass);
+    if (pass.stencil == Stencil::malvar)
+        return bayer_kernel<ReadBayer<Malvar>, OpKind::clamp>(pass);
+    using Matrix = FixedOps<OpKind::matrix>;
     return first_match<FusedKernel<ReadPackedYuv, Matrix, WriteRgb8, 1>,
                        FusedKernel<ReadNv12, Matrix, WriteRgb8, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, WriteRgb8, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, FixedOps<>, Meter, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgb8, 2>,
-                       FusedKernel<ReadBayer<Bilinear>, Tone, WriteRgbx8, 2>,
-                       FusedKernel<ReadBayer<Malvar>, FixedOps<>, WriteRgb8, 2>,
-
-                       FusedKernel<ReadRgb8, Paint, WriteRgb8, 1>>(pass);
+                       FusedKernel<ReadRgb8, FixedOps<OpKind::paint>, WriteRgb8, 1>>(pass);
 }

@@ -5,17 +5,25 @@
 namespace framepass::cuda {
 namespace {
 
+template <class Source, class BeforeMeter, class Tone>
+Kernel kernel_from(const Pass& pass, Shape shape) {
+    using ToRgb8 = WriteSink<WriteRgb8>;
+    return first_match<
+        PassKernel<Source, FixedOps<>, ToRgb8>, PassKernel<Source, BeforeMeter, MeterSink<true>>,
+        PassKernel<Source, Tone, ToRgb8>, PassKernel<Source, Tone, WriteSink<WriteRgbx8>>>(pass,
+                                                                                           shape);
+}
+
 template <int Phase>
 Kernel kernel_for(const Pass& pass, Shape shape) {
     constexpr bool tidy = Phase >= 0;
-    using Source = Direct<ReadBayer<Bilinear, ByteSites, Phase>, 8, tidy>;
-    using ToRgb8 = WriteSink<WriteRgb8>;
-    return first_match<
-        PassKernel<Source, FixedOps<>, ToRgb8>, PassKernel<Source, FixedOps<>, MeterSink<true>>,
-        PassKernel<Source, TabledTone, ToRgb8>,
-        PassKernel<Source, TabledTone, WriteSink<WriteRgbx8>>,
-        PassKernel<Direct<ReadBayer<Malvar, ByteSites, Phase>, 8, tidy, 6>, FixedOps<>, ToRgb8>>(
-        pass, shape);
+    if (pass.stencil == Stencil::malvar) {
+        return kernel_from<Direct<ReadBayer<Malvar, ByteSites, Phase>, 8, tidy, 6>,
+                           FixedOps<OpKind::clamp>, FixedOps<OpKind::clamp, OpKind::tone>>(pass,
+                                                                                           shape);
+    }
+    return kernel_from<Direct<ReadBayer<Bilinear, ByteSites, Phase>, 8, tidy>, FixedOps<>,
+                       TabledTone>(pass, shape);
 }
 
 }  // namespace

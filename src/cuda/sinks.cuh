@@ -48,7 +48,7 @@ struct AnyWriteSink : WriteSink<void> {
     }
 };
 
-/// With `Plain`, it is enhance's, straight from bilinear demosaicing, and leaves a GainTable.
+/// With `Plain`, it is enhance's, straight from demosaicing, and leaves a GainTable.
 template <bool Plain>
 struct MeterSink {
     static constexpr bool is_meter = true;
