@@ -238,6 +238,8 @@ void bind_pipeline(nb::module_& module) {
 
 NB_MODULE(_core, module) {
     using namespace framepass::python;
+    // PyTorch and CuPy may hold our arrays past the interpreter's exit, which is not a leak.
+    nb::set_leak_warnings(false);
     nb::register_exception_translator(translate);
     bind_catalog(module);
     bind_camera(module);
