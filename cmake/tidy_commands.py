@@ -17,6 +17,7 @@ def as_clang_cuda(arguments: list[str], source: str) -> list[str]:
     kept += [word.replace("=", "", 1) for word in arguments if word.startswith("-isystem=")]
     cuda = ["-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", f"--cuda-path={toolkit}"]
     cuda += ["-nocudalib", "-Wno-unknown-cuda-version", "-Wno-cuda-compat"]
+    cuda += [f"-isystem{toolkit}/include/cccl"]  # nvcc 13 searches it unasked
     return ["clang++", "-std=c++20", *cuda, *kept, "-c", source]
 
 

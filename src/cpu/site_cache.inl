@@ -7,7 +7,7 @@ struct CachedSites : MappedSites {
 
     /// Site `x` of row `y`, from -4 on.
     FP_FN static float* site(const Surface& cache, int y, int x) {
-        const std::ptrdiff_t plane = cache.stride[0] / (4 * sizeof(float));
+        const std::ptrdiff_t plane = cache.stride[0] / std::ptrdiff_t{4 * sizeof(float)};
         return reinterpret_cast<float*>(row_of(cache, 0, y & 7, 0).data) + (x & 3) * plane + 16 +
                (x >> 2);
     }

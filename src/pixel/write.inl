@@ -76,15 +76,17 @@ struct WritePlanes {
 template <class Access>
 FP_FN F right_of_pair(const Access& access, const Surface& target, const Pixel* pixels, int pair,
                       int c) {
-    const F right = pixels[2 * pair + 1].c[c];
+    const int left = 2 * pair;
+    const F right = pixels[left + 1].c[c];
     if (Access::whole) return right;
-    return select(access.x() < splat(target.width - 2 * pair - 1), right, pixels[2 * pair].c[c]);
+    return select(access.x() < splat(target.width - left - 1), right, pixels[left].c[c]);
 }
 
 template <class Access>
 FP_FN F pair_sum(const Access& access, const Surface& target, const Pixel* pixels, int pair,
                  int c) {
-    return pixels[2 * pair].c[c] + right_of_pair(access, target, pixels, pair, c);
+    const int left = 2 * pair;
+    return pixels[left].c[c] + right_of_pair(access, target, pixels, pair, c);
 }
 
 struct WritePackedYuv {

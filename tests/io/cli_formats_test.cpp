@@ -73,9 +73,9 @@ TEST_F(Layouts, FfmpegDemosaicsOurMosaicsAsWeDo) {
         for (const char* depth : {"8", "16le", "16be"}) {
             const std::string name = "bayer_" + pattern + depth;
             // Darker by a hair, so that a word's two bytes differ.
-            const std::string mosaic = ours("a.png --do 'gain(0.998)' --to " + name);
-            EXPECT_GT(psnr(by_ffmpeg(mosaic, name, "rgb24"), rgb), 45) << name;
-            EXPECT_GT(psnr(by_us(mosaic, name, "rgb24"), rgb), 45) << name;
+            const std::string frame = ours("a.png --do 'gain(0.998)' --to " + name);
+            EXPECT_GT(psnr(by_ffmpeg(frame, name, "rgb24"), rgb), 45) << name;
+            EXPECT_GT(psnr(by_us(frame, name, "rgb24"), rgb), 45) << name;
         }
     }
 }

@@ -31,7 +31,7 @@ bool normalizes(const Stage& stage) {
 }
 
 Format one_of(Random& random, std::initializer_list<const char*> names) {
-    const Format format(random.pick(names));
+    Format format(random.pick(names));
     if (reference::layout_of(format).kind != FormatKind::yuv) return format;
     const FormatOptions options = draw_options(random, format).options();
     return format.with({.matrix = options.matrix, .range = options.range});
