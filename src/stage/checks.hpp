@@ -10,6 +10,12 @@
 
 namespace framepass {
 
+inline void check_from_zero_to(int limit, std::string_view name, double value) {
+    if (std::isnan(value) || value < 0 || value > limit) {
+        refuse(name, " must lie between 0 and ", limit, ", not ", value);
+    }
+}
+
 inline void check_gain(double gain) {
     if (std::isnan(gain) || gain < 0 || gain > 1e9) {
         refuse("a gain must be finite and at least 0, not ", gain);
@@ -29,9 +35,7 @@ inline Vector3 per_channel(std::string_view name, std::span<const double> values
 
 /// From the 0 to 255 scale to the 0 to 1 scale.
 inline double unit_level(std::string_view name, double level) {
-    if (std::isnan(level) || level < 0 || level > 255) {
-        refuse(name, " must lie between 0 and 255, not ", level);
-    }
+    check_from_zero_to(255, name, level);
     return level / 255;
 }
 

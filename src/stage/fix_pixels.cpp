@@ -1,5 +1,4 @@
-#include <cmath>
-
+#include "stage/checks.hpp"
 #include "stage/stage.hpp"
 
 namespace framepass {
@@ -12,9 +11,7 @@ Declaration declare(FixPixels& stage) {
 }
 
 void lower(const FixPixels& stage, ProgramBuilder& builder) {
-    if (std::isnan(stage.threshold) || stage.threshold < 0 || stage.threshold > 1) {
-        refuse("threshold must lie between 0 and 1, not ", stage.threshold);
-    }
+    check_from_zero_to(1, "threshold", stage.threshold);
     builder.repair({stage.threshold});
 }
 

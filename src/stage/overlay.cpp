@@ -37,9 +37,7 @@ void lower(const Overlay& stage, ProgramBuilder& builder) {
     if (!stage.file.empty()) {
         refuse("the file '", stage.file, "' is not loaded; use io::Chain, or pass detections");
     }
-    if (std::isnan(stage.opacity) || stage.opacity < 0 || stage.opacity > 1) {
-        refuse("opacity must lie between 0 and 1, not ", stage.opacity);
-    }
+    check_from_zero_to(1, "opacity", stage.opacity);
     if (const int line = stage.line.value_or(0); line < 0) {
         refuse("line must be at least 0, not ", line);
     }
